@@ -1,0 +1,62 @@
+cmake_minimum_required(VERSION 3.25)
+project(stridewise VERSION 0.1.0 LANGUAGES CXX)
+
+option(STRIDEWISE_TESTS "Build the Catch2 tests" ${PROJECT_IS_TOP_LEVEL})
+option(STRIDEWISE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(STRIDEWISE_UNITY "Compile the sources of each folder together" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Sources.cmake)
+
+# Without contraction, native and wasm builds round alike.
+add_compile_options(-Wall -Wextra -ffp-contract=off)
+if(STRIDEWISE_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -fno-omit-frame-pointer)
+  add_link_options(${sanitizers})
+endif()
+
+# What all code that includes our headers is compiled with.
+add_library(stridewise_headers INTERFACE)
+target_compile_features(stridewise_headers INTERFACE cxx_std_20)
+target_compile_definitions(stridewise_headers INTERFACE HWY_COMPILE_ONLY_STATIC)
+target_include_directories(stridewise_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+target_include_directories(stridewise_headers SYSTEM
+                           INTERFACE $<BUILD_INTERFACE:${PROTOZERO_INCLUDE_DIR}>)
+target_link_libraries(stridewise_headers INTERFACE hwy::hwy)
+if(EMSCRIPTEN)
+  target_compile_options(stridewise_headers INTERFACE -msimd128 -fwasm-exceptions)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # Highway's SSE4 target: 128-bit vectors, as in wasm.
+  target_compile_options(stridewise_headers INTERFACE -msse4.2)
+  target_compile_definitions(stridewise_headers INTERFACE HWY_DISABLE_PCLMUL_AES)
+endif()
+
+# Kernels are built for speed and the rest for size.
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS src/kernels/*.cpp)
+add_library(stridewise_kernels OBJECT)
+stridewise_add_sources(stridewise_kernels ${kernel_sources})
+target_compile_options(stridewise_kernels PRIVATE $<IF:$<CONFIG:Debug>,-O1,-O3>)
+target_link_libraries(stridewise_kernels PRIVATE stridewise_headers)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+list(REMOVE_ITEM sources ${kernel_sources})
+add_library(stridewise STATIC $<TARGET_OBJECTS:stridewise_kernels>)
+add_library(stridewise::stridewise ALIAS stridewise)
+stridewise_add_sources(stridewise ${sources})
+target_compile_options(stridewise PRIVATE $<IF:$<CONFIG:Debug>,-O0,-Os>)
+target_link_libraries(stridewise PUBLIC stridewise_headers)
+
+if(EMSCRIPTEN)
+  include(cmake/Wasm.cmake)
+elseif(STRIDEWISE_TESTS)
+  enable_testing()
+  include(cmake/Tests.cmake)
+endif()

@@ -1,0 +1,42 @@
+# Highway and protozero: an installed copy if there is one, else a pinned release.
+include(FetchContent)
+
+# Downloads a release and sets <name>_SOURCE_DIR, without running its build.
+macro(stridewise_fetch_headers name url)
+  FetchContent_Declare(${name} URL ${url} SOURCE_SUBDIR headers-only)
+  FetchContent_MakeAvailable(${name})
+endmacro()
+
+set(highway_url https://github.com/google/highway/archive/refs/tags/1.4.0.tar.gz)
+if(EMSCRIPTEN)
+  find_path(HWY_INCLUDE_DIR hwy/highway.h NO_CMAKE_FIND_ROOT_PATH)
+  if(NOT HWY_INCLUDE_DIR)
+    stridewise_fetch_headers(highway ${highway_url})
+    set(HWY_INCLUDE_DIR ${highway_SOURCE_DIR})
+  endif()
+  # An installed Highway sits among native headers, which the wasm build must not see.
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/highway)
+  file(CREATE_LINK ${HWY_INCLUDE_DIR}/hwy ${PROJECT_BINARY_DIR}/highway/hwy SYMBOLIC)
+  add_library(hwy::hwy INTERFACE IMPORTED)
+  target_include_directories(hwy::hwy INTERFACE ${PROJECT_BINARY_DIR}/highway)
+  target_compile_definitions(hwy::hwy INTERFACE HWY_HEADER_ONLY)
+else()
+  find_package(hwy 1.4 QUIET)
+  if(NOT hwy_FOUND)
+    foreach(part CONTRIB EXAMPLES TESTS)
+      set(HWY_ENABLE_${part} OFF CACHE BOOL "")
+    endforeach()
+    FetchContent_Declare(highway URL ${highway_url})
+    FetchContent_MakeAvailable(highway)
+    if(NOT TARGET hwy::hwy)
+      add_library(hwy::hwy ALIAS hwy)
+    endif()
+  endif()
+endif()
+
+find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp
+          HINTS ${PROJECT_SOURCE_DIR}/node_modules/protozero/include NO_CMAKE_FIND_ROOT_PATH)
+if(NOT PROTOZERO_INCLUDE_DIR)
+  stridewise_fetch_headers(protozero https://github.com/mapbox/protozero/archive/refs/tags/v1.8.1.tar.gz)
+  set(PROTOZERO_INCLUDE_DIR ${protozero_SOURCE_DIR}/include)
+endif()

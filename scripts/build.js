@@ -1,0 +1,30 @@
+import { parseArgs } from 'node:util';
+import { buildNativeTests, buildWasm } from './lib/cmake.js';
+import { main, run, ScriptError } from './lib/run.js';
+
+const USAGE = `Usage: node scripts/build.js [wasm] [--dev]
+       node scripts/build.js native|sanitize [test files] [-- Catch2 arguments]
+
+wasm      builds the package into dist/; --dev links quickly, keeps names and emits no types
+native    builds the C++ tests, or only those in the given files, and runs them
+sanitize  does the same under the address and undefined-behaviour sanitizers`;
+
+await main(async () => {
+  const { values, positionals } = parseArgs({
+    options: { dev: { type: 'boolean' } },
+    allowPositionals: true,
+  });
+  const [target = 'wasm', ...rest] = positionals;
+  if (target === 'wasm') {
+    const wasmFolder = buildWasm(values.dev ? 'dev' : 'release');
+    const { bundle, emitTypes } = await import('./lib/bundle.js');
+    await bundle(wasmFolder);
+    if (!values.dev) emitTypes();
+  } else if (target === 'native' || target === 'sanitize') {
+    const files = rest.filter((argument) => argument.endsWith('.cpp'));
+    const catchArguments = rest.filter((argument) => !files.includes(argument));
+    run(buildNativeTests(target, files), catchArguments);
+  } else {
+    throw new ScriptError(USAGE);
+  }
+});

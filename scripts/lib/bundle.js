@@ -1,0 +1,68 @@
+// Writes dist/, the published package.
+import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as esbuild from 'esbuild';
+import { root, runPackage } from './run.js';
+
+const dist = join(root, 'dist');
+
+/**
+ * @param {'node' | 'browser'} platform
+ * @param {string} wasmFolder
+ * @param {esbuild.BuildOptions} options
+ */
+function bundleFor(platform, wasmFolder, options) {
+  /** @type {Record<string, string>} */
+  const modules = {
+    '#platform': join(root, `js/platform/${platform}.ts`),
+    '#glue': join(wasmFolder, 'stridewise.js'),
+  };
+  return esbuild.build({
+    absWorkingDir: root,
+    entryPoints: ['js/index.ts'],
+    bundle: true,
+    platform,
+    target: 'es2022',
+    metafile: true,
+    plugins: [
+      {
+        name: 'private-imports',
+        setup: (build) => build.onResolve({ filter: /^#/ }, ({ path }) => ({ path: modules[path] })),
+      },
+    ],
+    ...options,
+  });
+}
+
+/**
+ * Bundles the TypeScript with the glue, once for browsers and once for Node.
+ * @param {string} wasmFolder
+ */
+export async function bundle(wasmFolder) {
+  const [browser] = await Promise.all([
+    bundleFor('browser', wasmFolder, { format: 'esm', outfile: 'dist/browser.js' }),
+    bundleFor('node', wasmFolder, {
+      format: 'cjs',
+      outfile: 'dist/node.cjs',
+      // The glue reads its own URL only to find the wasm file, which init() hands to it.
+      define: { 'import.meta.url': '""' },
+    }),
+  ]);
+  const names = browser.metafile?.outputs['dist/browser.js']?.exports ?? [];
+  // `import` goes through the CommonJS file, so that a process has one heap and one Tensor class.
+  writeFileSync(
+    join(dist, 'node.js'),
+    `import { createRequire } from 'node:module';\n` +
+      `const require = createRequire(import.meta.url);\n` +
+      `export const { ${names.join(', ')} } = require('./node.cjs');\n`,
+  );
+  copyFileSync(join(wasmFolder, 'stridewise.wasm'), join(dist, 'stridewise.wasm'));
+}
+
+/** Writes the declarations once, as CommonJS, which both `import` and `require` can use. */
+export function emitTypes() {
+  rmSync(join(dist, 'types'), { recursive: true, force: true });
+  runPackage('tsc', ['--project', 'js', '--noEmit', 'false', '--outDir', 'dist/types']);
+  writeFileSync(join(dist, 'types/package.json'), '{ "type": "commonjs" }\n');
+  writeFileSync(join(dist, 'index.d.ts'), `export * from './types/index.js';\n`);
+}

@@ -1,0 +1,66 @@
+// The CMake builds under build/.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join, resolve } from 'node:path';
+import { findProgram, root, run } from './run.js';
+import { toolchain } from './toolchain.js';
+
+/**
+ * Configures build/<name>, unless it already has these settings, and returns its path.
+ * @param {string} name
+ * @param {Record<string, string>} settings CMake cache variables
+ */
+export function configure(name, settings) {
+  const env = toolchain();
+  const folder = join(root, 'build', name);
+  const launcher = { CMAKE_CXX_COMPILER_LAUNCHER: env.CMAKE_CXX_COMPILER_LAUNCHER ?? '' };
+  const args = ['-S', root, '-B', folder, '--log-level=WARNING'];
+  if (findProgram('ninja') || env.CMAKE_PREFIX_PATH) args.push('-GNinja');
+  args.push(...Object.entries({ ...launcher, ...settings }).map(([key, value]) => `-D${key}=${value}`));
+
+  const stamp = join(folder, 'arguments.txt');
+  if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== args.join('\n')) {
+    if (name === 'wasm') run('emcmake', ['cmake', ...args], { env });
+    else run('cmake', args, { env });
+    writeFileSync(stamp, args.join('\n'));
+  }
+  return folder;
+}
+
+/**
+ * @param {string} folder
+ * @param {string} target
+ */
+function build(folder, target) {
+  const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL || String(availableParallelism());
+  run('cmake', ['--build', folder, '--target', target, '--parallel', jobs], { env: toolchain() });
+}
+
+/**
+ * Builds stridewise.wasm and its glue, stridewise.js, and returns their folder.
+ * @param {'release' | 'dev'} link
+ */
+export function buildWasm(link) {
+  // The targets choose their own optimisation levels.
+  const folder = configure('wasm', { CMAKE_CXX_FLAGS_RELEASE: '-DNDEBUG' });
+  build(folder, link);
+  return join(folder, link);
+}
+
+/**
+ * Builds the Catch2 binary and returns its path.
+ * @param {'native' | 'sanitize'} name
+ * @param {string[]} [files] the test files to build; all if empty
+ */
+export function buildNativeTests(name, files = []) {
+  const sanitize = name === 'sanitize' ? 'ON' : 'OFF';
+  const folder = configure(name, {
+    CMAKE_BUILD_TYPE: 'Debug',
+    CMAKE_CXX_FLAGS_DEBUG: name === 'sanitize' ? '-g1' : '',
+    STRIDEWISE_SANITIZE: sanitize,
+    STRIDEWISE_UNITY: sanitize,
+    STRIDEWISE_TEST_FILES: files.map((file) => resolve(file)).join(';'),
+  });
+  build(folder, 'stridewise_tests');
+  return join(folder, 'stridewise_tests');
+}
