@@ -1,5 +1,7 @@
 import { parseArgs } from 'node:util';
-import { buildNativeTests, buildWasm } from './lib/cmake.js';
+import { buildNativeTests } from './lib/cmake.js';
+import { buildPackage } from './lib/package-build.js';
+import { installPackages } from './lib/packages.js';
 import { main, run, ScriptError } from './lib/run.js';
 
 const USAGE = `Usage: node scripts/build.js [wasm] [--dev]
@@ -16,13 +18,11 @@ await main(async () => {
   });
   const [target = 'wasm', ...rest] = positionals;
   if (target === 'wasm') {
-    const wasmFolder = buildWasm(values.dev ? 'dev' : 'release');
-    const { bundle, emitTypes } = await import('./lib/bundle.js');
-    await bundle(wasmFolder);
-    if (!values.dev) emitTypes();
+    await buildPackage(values.dev ? 'dev' : 'release');
   } else if (target === 'native' || target === 'sanitize') {
     const files = rest.filter((argument) => argument.endsWith('.cpp'));
     const catchArguments = rest.filter((argument) => !files.includes(argument));
+    installPackages();
     run(buildNativeTests(target, files), catchArguments);
   } else {
     throw new ScriptError(USAGE);

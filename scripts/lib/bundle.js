@@ -27,7 +27,8 @@ function bundleFor(platform, wasmFolder, options) {
     plugins: [
       {
         name: 'private-imports',
-        setup: (build) => build.onResolve({ filter: /^#/ }, ({ path }) => ({ path: modules[path] })),
+        setup: (build) =>
+          build.onResolve({ filter: /^#/ }, ({ path }) => ({ path: modules[path] })),
       },
     ],
     ...options,

@@ -16,7 +16,9 @@ export function configure(name, settings) {
   const launcher = { CMAKE_CXX_COMPILER_LAUNCHER: env.CMAKE_CXX_COMPILER_LAUNCHER ?? '' };
   const args = ['-S', root, '-B', folder, '--log-level=WARNING'];
   if (findProgram('ninja') || env.CMAKE_PREFIX_PATH) args.push('-GNinja');
-  args.push(...Object.entries({ ...launcher, ...settings }).map(([key, value]) => `-D${key}=${value}`));
+  args.push(
+    ...Object.entries({ ...launcher, ...settings }).map(([key, value]) => `-D${key}=${value}`),
+  );
 
   const stamp = join(folder, 'arguments.txt');
   if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== args.join('\n')) {

@@ -37,7 +37,16 @@ function installCondaTools(conda) {
   /** @type {(folder: string, packages: string[]) => void} */
   const create = (folder, packages) => {
     rmSync(folder, { recursive: true, force: true });
-    run(conda, ['create', '-y', '-p', folder, '--override-channels', '-c', 'conda-forge', ...packages]);
+    run(conda, [
+      'create',
+      '-y',
+      '-p',
+      folder,
+      '--override-channels',
+      '-c',
+      'conda-forge',
+      ...packages,
+    ]);
   };
   // conda-forge's Catch2 needs a newer libstdc++ than many systems have.
   const gcc = `gxx_linux-${process.arch === 'arm64' ? 'aarch64' : '64'}=14`;

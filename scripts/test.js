@@ -1,0 +1,39 @@
+// Sets up, builds, and runs the native tests and every tests/**/*.test.js.
+import { readdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { buildNativeTests } from './lib/cmake.js';
+import { buildPackage } from './lib/package-build.js';
+import { installPackages } from './lib/packages.js';
+import { announce, main, root, run, ScriptError } from './lib/run.js';
+
+/**
+ * @param {string} folder
+ * @returns {string[]}
+ */
+function findTests(folder) {
+  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return entry.name === 'node_modules' ? [] : findTests(path);
+    return path.endsWith('.test.js') ? [path] : [];
+  });
+}
+
+function installPeers() {
+  try {
+    installPackages('tests/peers');
+  } catch (error) {
+    if (!(error instanceof ScriptError)) throw error;
+    console.error(`${error.message}; going on without the packages of the interop tests`);
+  }
+}
+
+await main(async () => {
+  await buildPackage();
+  installPeers();
+  announce('Native tests');
+  run(buildNativeTests('native'), []);
+  announce('JavaScript tests');
+  const options = ['--test-reporter=spec', `--test-concurrency=${availableParallelism()}`];
+  run(process.execPath, ['--test', ...options, ...findTests('tests')]);
+});

@@ -1,0 +1,18 @@
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+/** Test data that is not ours to commit: a folder beside the checkout. */
+export const sharedFolder = fileURLToPath(new URL('../../../shared', import.meta.url));
+
+/**
+ * The `skip` option of a test that needs something optional. CI must run every test, so there
+ * the lack is an error.
+ */
+export function skipUnless(found, why) {
+  if (found) return false;
+  if (process.env.STRIDEWISE_NO_SKIP) throw new Error(`This test may not be skipped, but ${why}`);
+  return why;
+}
+
+export const skipWithoutShared = () =>
+  skipUnless(existsSync(sharedFolder), 'the test data in ../shared is absent');
