@@ -1,0 +1,120 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+
+#include "base/float16.h"
+
+namespace stridewise {
+
+/// In the order of `DTYPES` in js/dtypes.ts.
+enum class DType : uint8_t {
+  Bool,
+  Int8,
+  Int16,
+  Int32,
+  Int64,
+  UInt8,
+  UInt16,
+  UInt32,
+  UInt64,
+  Float16,
+  Float32,
+  Float64,
+};
+
+inline constexpr size_t kDTypeCount = 12;
+
+/// A bool element. It is a byte and not a C++ `bool`, because users can write any value into one
+/// through `view()`: non-zero is true. Kernels write only 0 and 1.
+enum class Bool8 : uint8_t { False, True };
+
+constexpr size_t itemSize(DType dtype) {
+  constexpr std::array<uint8_t, kDTypeCount> kSizes{1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 4, 8};
+  return kSizes[static_cast<size_t>(dtype)];
+}
+
+constexpr bool isFloat(DType dtype) { return dtype >= DType::Float16; }
+constexpr bool isSignedInteger(DType dtype) {
+  return dtype >= DType::Int8 && dtype <= DType::Int64;
+}
+constexpr bool isUnsignedInteger(DType dtype) {
+  return dtype >= DType::UInt8 && dtype <= DType::UInt64;
+}
+constexpr bool isInteger(DType dtype) { return isSignedInteger(dtype) || isUnsignedInteger(dtype); }
+
+/// The dtype of a result that combines the two: NumPy's, except that an integer with a float gives
+/// that float.
+DType promote(DType a, DType b);
+
+/// The dtype of a mean, a quotient or a square root: floats stay, the rest become float32.
+constexpr DType floatFor(DType dtype) { return isFloat(dtype) ? dtype : DType::Float32; }
+
+void appendText(std::string& out, DType dtype);
+
+template <class T>
+constexpr DType dtypeOf() {
+  if constexpr (std::is_same_v<T, Bool8>) {
+    return DType::Bool;
+  } else if constexpr (std::is_same_v<T, Float16>) {
+    return DType::Float16;
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return sizeof(T) == 4 ? DType::Float32 : DType::Float64;
+  } else {
+    static_assert(std::is_integral_v<T> && !std::is_same_v<T, bool>);
+    constexpr int kFirst = static_cast<int>(std::is_signed_v<T> ? DType::Int8 : DType::UInt8);
+    return static_cast<DType>(kFirst + __builtin_ctz(sizeof(T)));
+  }
+}
+
+/// Calls `visit.template operator()<T>()` with the element type: `[&]<class T>() { ... }`.
+template <class Visitor>
+decltype(auto) visitDType(DType dtype, const Visitor& visit) {
+  switch (dtype) {
+    case DType::Bool:
+      return visit.template operator()<Bool8>();
+    case DType::Int8:
+      return visit.template operator()<int8_t>();
+    case DType::Int16:
+      return visit.template operator()<int16_t>();
+    case DType::Int32:
+      return visit.template operator()<int32_t>();
+    case DType::Int64:
+      return visit.template operator()<int64_t>();
+    case DType::UInt8:
+      return visit.template operator()<uint8_t>();
+    case DType::UInt16:
+      return visit.template operator()<uint16_t>();
+    case DType::UInt32:
+      return visit.template operator()<uint32_t>();
+    case DType::UInt64:
+      return visit.template operator()<uint64_t>();
+    case DType::Float16:
+      return visit.template operator()<Float16>();
+    case DType::Float32:
+      return visit.template operator()<float>();
+    case DType::Float64:
+      break;
+  }
+  return visit.template operator()<double>();
+}
+
+/// As `visitDType`, with the unsigned integer of `bytes` bytes: for code that only moves data.
+template <class Visitor>
+decltype(auto) visitWidth(size_t bytes, const Visitor& visit) {
+  switch (bytes) {
+    case 1:
+      return visit.template operator()<uint8_t>();
+    case 2:
+      return visit.template operator()<uint16_t>();
+    case 4:
+      return visit.template operator()<uint32_t>();
+    default:
+      return visit.template operator()<uint64_t>();
+  }
+}
+
+}  // namespace stridewise

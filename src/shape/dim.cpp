@@ -1,0 +1,228 @@
+#include "shape/dim.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "base/checked.h"
+#include "shape/expression.h"
+
+namespace stridewise {
+namespace {
+
+Atom atomOf(Atom::Kind kind, Bounds bounds, const Dim& left = 0, const Dim& right = 0) {
+  return {.kind = kind, .bounds = bounds, .name = {}, .left = left, .right = right};
+}
+
+int64_t floorOfQuotient(int64_t value, int64_t divisor) {
+  return value / divisor - (value % divisor < 0 ? 1 : 0);
+}
+
+Dim extremeOf(Atom::Kind kind, Bounds bounds, const Dim& a, const Dim& b) {
+  const bool inOrder = compareDims(a, b) < 0;
+  return dimOf(atomOf(kind, bounds, inOrder ? a : b, inOrder ? b : a));
+}
+
+/// Whether `capped` is `min(size, k)` with `k > 1`. It is then 1 only when `size` is, so the two
+/// broadcast to `size`: the pattern of a position table sliced to the sequence length.
+bool isCapOf(const Dim& capped, const Dim& size) {
+  const Atom* atom = soleAtom(capped, Atom::Kind::Min);
+  return atom != nullptr && atom->left == size && atom->right.bounds().min > 1;
+}
+
+}  // namespace
+
+Dim Dim::named(std::string_view name) {
+  Atom atom = atomOf(Atom::Kind::Name, {0, kMaxElements});
+  atom.name = name;
+  return dimOf(std::move(atom));
+}
+
+Dim Dim::bounded(int64_t min, int64_t max) {
+  static std::atomic<uint64_t> serial;
+  Atom atom = atomOf(Atom::Kind::Symbol, {min, max});
+  atom.serial = ++serial;
+  return dimOf(std::move(atom));
+}
+
+bool Dim::isNamed() const { return !isKnown() && expression_->named; }
+
+Bounds Dim::symbolicBounds() const { return expression_->bounds; }
+
+bool Dim::sameExpression(const Dim& a, const Dim& b) { return compareDims(a, b) == 0; }
+
+Dim operator+(const Dim& a, const Dim& b) {
+  if (a.isKnown() && b.isKnown()) return checkedAdd(a.value(), b.value());
+  Terms terms = termsOf(a);
+  for (Term& term : termsOf(b)) terms.push_back(std::move(term));
+  return sumOf(terms);
+}
+
+Dim operator-(const Dim& a, const Dim& b) {
+  if (a.isKnown() && b.isKnown()) return checkedSubtract(a.value(), b.value());
+  return a + b * -1;
+}
+
+Dim operator*(const Dim& a, const Dim& b) {
+  if (a.isKnown() && b.isKnown()) return checkedMultiply(a.value(), b.value());
+  Terms terms;
+  const Terms rightTerms = termsOf(b);
+  for (const Term& left : termsOf(a)) {
+    for (const Term& right : rightTerms) {
+      Term term{checkedMultiply(left.coefficient, right.coefficient), {}};
+      std::ranges::merge(left.factors, right.factors, std::back_inserter(term.factors),
+                         [](const auto& x, const auto& y) { return compareAtoms(*x, *y) < 0; });
+      terms.push_back(std::move(term));
+    }
+  }
+  return sumOf(terms);
+}
+
+Dim floorDiv(const Dim& value, int64_t divisor) {
+  if (value.isKnown()) return floorOfQuotient(value.value(), divisor);
+  Terms whole;
+  Terms rest;
+  for (Term& term : termsOf(value)) {
+    if (term.coefficient % divisor == 0) {
+      term.coefficient /= divisor;
+      whole.push_back(std::move(term));
+    } else {
+      rest.push_back(std::move(term));
+    }
+  }
+  // floor((floor(x/a) + c) / b) is floor((x + a*c) / (a*b)), so strided layers stay short.
+  const int64_t offset = !rest.empty() && rest.back().factors.empty() ? rest.back().coefficient : 0;
+  const Dim remainder = sumOf(rest);
+  const Dim variable = remainder - offset;
+  if (const Atom* inner = soleAtom(variable, Atom::Kind::FloorDiv);
+      inner != nullptr && inner->right.value() <= kMaxElements / divisor) {
+    return sumOf(whole) +
+           floorDiv(inner->left + inner->right * offset, inner->right.value() * divisor);
+  }
+  Bounds bounds = remainder.bounds();
+  if (bounds.min != Bounds{}.min) bounds.min = floorOfQuotient(bounds.min, divisor);
+  if (bounds.max != Bounds{}.max) bounds.max = floorOfQuotient(bounds.max, divisor);
+  return sumOf(whole) + dimOf(atomOf(Atom::Kind::FloorDiv, bounds, remainder, divisor));
+}
+
+Dim ceilDiv(const Dim& value, int64_t divisor) {
+  if (value.isKnown()) return value.value() / divisor + (value.value() % divisor > 0 ? 1 : 0);
+  if (divisor > kMaxElements) return floorDiv(value - 1, divisor) + 1;
+  return floorDiv(value + (divisor - 1), divisor);
+}
+
+std::optional<Dim> exactDiv(const Dim& value, const Dim& divisor) {
+  if (divisor.is(0)) return std::nullopt;
+  if (value == divisor) return 1;
+  const Terms divisorTerms = termsOf(divisor);
+  if (divisorTerms.size() > 1) {
+    // Only a constant multiple of a sum is recognised.
+    const Terms terms = termsOf(value);
+    if (terms.empty() || divisorTerms[0].coefficient < 0) return std::nullopt;
+    const Dim ratio = terms[0].coefficient / divisorTerms[0].coefficient;
+    return divisor * ratio == value ? std::optional(ratio) : std::nullopt;
+  }
+  const Term& by = divisorTerms[0];
+  Terms terms = termsOf(value);
+  for (Term& term : terms) {
+    if (by.coefficient == -1) {
+      term.coefficient = checkedSubtract(0, term.coefficient);
+    } else if (term.coefficient % by.coefficient == 0) {
+      term.coefficient /= by.coefficient;
+    } else {
+      return std::nullopt;
+    }
+    for (const auto& atom : by.factors) {
+      const auto match = std::ranges::find_if(
+          term.factors, [&](const auto& other) { return compareAtoms(*other, *atom) == 0; });
+      if (match == term.factors.end()) return std::nullopt;
+      term.factors.erase(match);
+    }
+  }
+  return sumOf(terms);
+}
+
+bool alwaysLess(const Dim& a, const Dim& b) {
+  if (a.bounds().max < b.bounds().min) return true;
+  return !a.isKnown() && !b.isKnown() && (a - b).bounds().max < 0;
+}
+
+bool alwaysAtMost(const Dim& a, const Dim& b) {
+  if (a.bounds().max <= b.bounds().min) return true;
+  if (const Atom* atom = soleAtom(a, Atom::Kind::Min)) {
+    if (atom->left == b || atom->right == b) return true;
+  }
+  if (const Atom* atom = soleAtom(b, Atom::Kind::Max)) {
+    if (atom->left == a || atom->right == a) return true;
+  }
+  return !a.isKnown() && !b.isKnown() && (a - b).bounds().max <= 0;
+}
+
+Dim minDim(const Dim& a, const Dim& b) {
+  if (alwaysAtMost(a, b)) return a;
+  if (alwaysAtMost(b, a)) return b;
+  const Bounds x = a.bounds();
+  const Bounds y = b.bounds();
+  return extremeOf(Atom::Kind::Min, {std::min(x.min, y.min), std::min(x.max, y.max)}, a, b);
+}
+
+Dim maxDim(const Dim& a, const Dim& b) {
+  if (alwaysAtMost(b, a)) return a;
+  if (alwaysAtMost(a, b)) return b;
+  const Bounds x = a.bounds();
+  const Bounds y = b.bounds();
+  return extremeOf(Atom::Kind::Max, {std::max(x.min, y.min), std::max(x.max, y.max)}, a, b);
+}
+
+std::optional<Dim> mergeDim(const Dim& a, const Dim& b) {
+  if (a == b) return a;
+  if (alwaysLess(a, b) || alwaysLess(b, a)) return std::nullopt;
+  if (a.isKnown() || b.isKnown()) return a.isKnown() ? a : b;
+  const Bounds both{std::max(a.bounds().min, b.bounds().min),
+                    std::min(a.bounds().max, b.bounds().max)};
+  if (both.min == both.max) return both.min;
+  if (a.isNamed() || b.isNamed()) return a.isNamed() ? a : b;
+  for (const Dim* dim : {&a, &b}) {
+    if (dim->bounds().min == both.min && dim->bounds().max == both.max) return *dim;
+  }
+  return Dim::bounded(both.min, both.max);
+}
+
+std::optional<Dim> broadcastDim(const Dim& a, const Dim& b) {
+  if (b.is(1) || a == b) return a;
+  if (a.is(1)) return b;
+  const bool aMayStretch = a.bounds().contains(1);
+  const bool bMayStretch = b.bounds().contains(1);
+  if (!aMayStretch && !bMayStretch) return mergeDim(a, b);
+  if (!aMayStretch || isCapOf(b, a)) return a;
+  if (!bMayStretch || isCapOf(a, b)) return b;
+  return eitherDim(a, b);
+}
+
+Dim eitherDim(const Dim& a, const Dim& b) {
+  if (a == b) return a;
+  return Dim::bounded(std::min(a.bounds().min, b.bounds().min),
+                      std::max(a.bounds().max, b.bounds().max));
+}
+
+Dim product(const Dims& dims) {
+  // An empty tensor may have other axes whose product overflows.
+  if (std::ranges::any_of(dims, [](const Dim& dim) { return dim.is(0); })) return 0;
+  Dim result = 1;
+  for (const Dim& dim : dims) result = result * dim;
+  return result;
+}
+
+void appendText(std::string& out, const Dim& dim) {
+  const Bounds bounds = dim.bounds();
+  if (dim.isKnown()) {
+    appendText(out, dim.value());
+  } else if (dim.isNamed()) {
+    appendExpression(out, *dim.expression());
+  } else if (bounds.max < kMaxElements) {
+    out += text(bounds.min, "..", bounds.max);
+  } else {
+    out += bounds.min > 0 ? text(bounds.min, "..") : "?";
+  }
+}
+
+}  // namespace stridewise
