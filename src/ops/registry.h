@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "ops/op.h"
+
+namespace stridewise {
+
+/// An operator that JavaScript can call by name.
+struct RegisteredOp {
+  std::string_view name;
+  Op (*read)(MessageReader& attributes);
+};
+
+std::span<const RegisteredOp> registeredOps();
+
+}  // namespace stridewise
