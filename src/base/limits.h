@@ -17,4 +17,7 @@ inline constexpr size_t kMaxExpressionSize = 64;
 /// Outputs of one operation.
 inline constexpr size_t kMaxOutputs = size_t{1} << 16;
 
+/// Bytes in one string given to `at` or `set`.
+inline constexpr size_t kMaxIndexLength = size_t{1} << 16;
+
 }  // namespace stridewise
