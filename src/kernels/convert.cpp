@@ -1,20 +1,84 @@
 #include "kernels/convert.h"
 
+#include <tuple>
+
+#include "kernels/convert_lanes.h"
 #include "kernels/copy.h"
+#include "kernels/row_loops.h"
 #include "tensor/walk.h"
 
 namespace stridewise::kernels {
+namespace {
+
+using RowConversion = void (*)(void* target, const void* source, Index stride, Index count);
+
+template <class To, class From>
+inline constexpr bool kChangesWidthOnly =
+    (std::is_same_v<To, double> && std::is_same_v<From, float>) ||
+    (std::is_same_v<To, float> && std::is_same_v<From, double>) ||
+    (std::is_same_v<To, int64_t> && std::is_same_v<From, int32_t>);
+
+/// The pairs that are common enough for a vector loop: a narrow dtype with float32 or int32.
+template <class To, class From>
+inline constexpr bool kConvertsInLanes =
+    kFitsLanes<To> && kFitsLanes<From> && (sizeof(To) == 4 || sizeof(From) == 4);
+
+template <class To, class From>
+void convertElements(void* target, const void* source, Index stride, Index count) {
+  auto* const to = static_cast<To*>(target);
+  const auto* const from = static_cast<const From*>(source);
+  Index i = 0;
+  if constexpr (kConvertsInLanes<To, From>) {
+    STRIDEWISE_PLAIN_LOOP
+    for (; stride == 1 && i <= count - 4; i += 4) storeLanes(loadLanes(from + i), to + i);
+  } else if constexpr (kChangesWidthOnly<To, From>) {
+    const hn::FixedTag<To, 2> d;
+    STRIDEWISE_PLAIN_LOOP
+    for (; stride == 1 && i <= count - 2; i += 2) {
+      const auto pair = hn::LoadU(hn::FixedTag<From, 2>(), from + i);
+      if constexpr (sizeof(To) == 8) {
+        hn::StoreU(hn::PromoteTo(d, pair), d, to + i);
+      } else {
+        hn::StoreU(hn::DemoteTo(d, pair), d, to + i);
+      }
+    }
+  }
+  STRIDEWISE_PLAIN_LOOP
+  for (; i < count; ++i) to[i] = convertElement<To>(from[i * stride]);
+}
+
+template <class To, class From>
+constexpr RowConversion conversionOf() {
+  if constexpr (std::is_integral_v<To> &&
+                (std::is_integral_v<From> || std::is_same_v<From, Bool8>)) {
+    // Integers wrap, so the target's sign makes no difference.
+    return convertElements<std::make_signed_t<To>, From>;
+  } else {
+    return convertElements<To, From>;
+  }
+}
+
+RowConversion conversionOf(DType to, DType from) {
+  static constexpr auto kTable =
+      []<class... All>(std::tuple<All...>*) {
+        std::array<std::array<RowConversion, kDTypeCount>, kDTypeCount> table{};
+        const auto fillRow = [&]<class To>() {
+          ((table[static_cast<size_t>(dtypeOf<To>())][static_cast<size_t>(dtypeOf<All>())] =
+                conversionOf<To, All>()),
+           ...);
+        };
+        (fillRow.template operator()<All>(), ...);
+        return table;
+      }(static_cast<std::tuple<Bool8, int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t,
+                               uint32_t, uint64_t, Float16, float, double>*>(nullptr));
+  return kTable[static_cast<size_t>(to)][static_cast<size_t>(from)];
+}
+
+}  // namespace
 
 void convertRow(DType to, void* target, DType from, const void* source, Index sourceStride,
                 Index count) {
-  visitDType(to, [&]<class To>() {
-    visitDType(from, [&]<class From>() {
-      for (Index i = 0; i < count; ++i) {
-        static_cast<To*>(target)[i] =
-            convertElement<To>(static_cast<const From*>(source)[i * sourceStride]);
-      }
-    });
-  });
+  conversionOf(to, from)(target, source, sourceStride, count);
 }
 
 void convertInto(const Tensor& target, const Tensor& source) {
@@ -27,9 +91,8 @@ void convertInto(const Tensor& target, const Tensor& source) {
   walk.collapse();
   const bool hasRows = walk.rank() > 0 && walk.axis(walk.rank() - 1).stride[0] == 1;
   const Walk::Axis row = hasRows ? walk.takeInner() : Walk::Axis{};
-  walk.forEach([&](const Walk::Pointers& at) {
-    convertRow(target.dtype(), at[0], source.dtype(), at[1], row.stride[1], row.size);
-  });
+  const RowConversion convert = conversionOf(target.dtype(), source.dtype());
+  walk.forEach([&](const Walk::Pointers& at) { convert(at[0], at[1], row.stride[1], row.size); });
 }
 
 Tensor converted(const Tensor& source, DType dtype) {

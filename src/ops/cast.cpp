@@ -1,6 +1,7 @@
 #include "ops/cast.h"
 
 #include "kernels/convert.h"
+#include "ops/block_program.h"
 
 namespace stridewise {
 
@@ -11,10 +12,17 @@ Types Cast::infer(Operands in) const {
 void Cast::run(Inputs in, Outputs& out) {
   const Tensor& x = in[0];
   const bool keepsLayout = out.allowsAnyLayout() && x.isDense();
-  kernels::convertInto(keepsLayout
-                           ? out.set(0, Tensor::empty(out.dtype(), x.shape(), x.memoryOrder()))
-                           : out.allocate(),
-                       x);
+  const Tensor& result = keepsLayout
+                             ? out.set(0, Tensor::empty(out.dtype(), x.shape(), x.memoryOrder()))
+                             : out.allocate();
+  if (x.dtype() == result.dtype() || x.isContiguous()) {
+    kernels::convertInto(result, x);
+    return;
+  }
+  // Blocks keep short rows, such as the colours of an RGBA image, on the vector path.
+  BlockProgram program;
+  program.finish(program.convert(program.input(0, x.dtype()), result.dtype()));
+  program.run(in, result);
 }
 
 }  // namespace stridewise

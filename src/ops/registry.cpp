@@ -3,6 +3,7 @@
 #include <array>
 
 #include "ops/cast.h"
+#include "ops/elementwise.h"
 #include "ops/range.h"
 #include "ops/reshape.h"
 #include "ops/shape_of.h"
@@ -17,14 +18,21 @@ constexpr RegisteredOp entry() {
 
 constexpr std::array kRegistry{
     // Views and copies
-    entry<Cast>(),    entry<Expand>(),  entry<Range>(),
-    entry<Reshape>(), entry<ShapeOf>(), entry<Transpose>(),
+    entry<Cast>(),
+    entry<Expand>(),
+    entry<Range>(),
+    entry<Reshape>(),
+    entry<ShapeOf>(),
+    entry<Transpose>(),
 
     // Indexing and layout
 
     // Reductions and statistics
 
     // Elementwise and vision
+    entry<Binary>(),
+    entry<Clip>(),
+    entry<Unary>(),
 
     // Products
 };

@@ -1,0 +1,169 @@
+#include <cmath>
+
+#include "base/error.h"
+#include "kernels/binary.h"
+#include "kernels/row_loops.h"
+#include "kernels/vector_math.h"
+
+namespace stridewise::kernels {
+namespace {
+
+// Named, so that signed and unsigned integers share a loop.
+constexpr auto kAddLanes = [](auto a, auto b) { return hn::Add(a, b); };
+constexpr auto kSubtractLanes = [](auto a, auto b) { return hn::Sub(a, b); };
+constexpr auto kMultiplyLanes = [](auto a, auto b) { return hn::Mul(a, b); };
+
+/// `chosen`, or NaN where `b` is.
+template <class V>
+V withNaNsOf(V chosen, V b) {
+  if constexpr (hwy::IsFloat<hn::TFromV<V>>()) {
+    return hn::Or(chosen, hn::VecFromMask(hn::DFromV<V>(), hn::Ne(b, b)));
+  } else {
+    return chosen;
+  }
+}
+
+template <class T>
+T truncatedQuotient(T a, T b) {
+  if (b == 0) return 0;
+  // The lowest value over -1 would trap.
+  if (std::is_signed_v<T> && b == T(-1)) return static_cast<T>(-static_cast<Wrapping<T>>(a));
+  return a / b;
+}
+
+template <class T>
+T truncatedRemainder(T a, T b) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return std::fmod(a, b);
+  } else {
+    return b == 0 || (std::is_signed_v<T> && b == T(-1)) ? 0 : a % b;
+  }
+}
+
+template <class T>
+T flooredRemainder(T a, T b) {
+  const T rest = truncatedRemainder(a, b);
+  if constexpr (std::is_floating_point_v<T>) {
+    if (rest == 0) return std::copysign(T{0}, b);
+  }
+  if constexpr (std::is_signed_v<T>) {
+    if (rest != 0 && (rest < 0) != (b < 0)) return rest + b;
+  }
+  return rest;
+}
+
+uint64_t wrappingPower(uint64_t base, uint64_t exponent) {
+  uint64_t result = 1;
+  for (; exponent != 0; exponent >>= 1, base *= base) {
+    if ((exponent & 1) != 0) result *= base;
+  }
+  return result;
+}
+
+int64_t truncatedPower(int64_t base, int64_t exponent) {
+  if (exponent < 0 && base != 1 && base != -1) return 0;
+  return static_cast<int64_t>(
+      wrappingPower(static_cast<uint64_t>(base), static_cast<uint64_t>(exponent)));
+}
+
+int64_t wholePower(int64_t base, int64_t exponent) {
+  if (exponent < 0) {
+    fail(ErrorCode::Value, "the integer ", base, " cannot be raised to the negative power ",
+         exponent, "; cast it to a float first");
+  }
+  return truncatedPower(base, exponent);
+}
+
+/// Squares, cubes and roots skip the C library. Each lane's result depends on that lane alone.
+template <class T>
+Vec<T> floatPower(Vec<T> base, Vec<T> exponent) {
+  const Tag<T> d;
+  const auto isSquare = hn::Eq(exponent, hn::Set(d, 2));
+  Vec<T> quick = hn::Mul(base, base);
+  if (hn::AllTrue(d, isSquare)) return quick;
+  const auto isCube = hn::Eq(exponent, hn::Set(d, 3));
+  quick = hn::IfThenElse(isCube, hn::Mul(quick, base), quick);
+  if (hn::AllTrue(d, isCube)) return quick;
+  const auto isRoot = hn::And(hn::Eq(exponent, hn::Set(d, 0.5)), hn::Ge(base, hn::Zero(d)));
+  quick = hn::IfThenElse(isRoot, hn::Sqrt(hn::Abs(base)), quick);
+  if (hn::AllTrue(d, isRoot)) return quick;
+
+  alignas(16) T bases[kLanes<T>];
+  alignas(16) T exponents[kLanes<T>];
+  hn::Store(base, d, bases);
+  hn::Store(exponent, d, exponents);
+  for (Index i = 0; i < kLanes<T>; ++i) bases[i] = std::pow(bases[i], exponents[i]);
+  return hn::IfThenElse(hn::Or(hn::Or(isSquare, isCube), isRoot), quick, hn::Load(d, bases));
+}
+
+template <class T, T (*kFunction)(T, T)>
+constexpr RowKernel::Loop kScalarLoopOf =
+    scalarLoop<T, T, decltype([](T a, T b) { return kFunction(a, b); })>;
+
+/// The kinds that have a loop in every dtype; null for the others.
+template <class T>
+RowKernel::Loop lanewiseLoop(BinaryKind kind) {
+  using V = Vec<T>;
+  switch (kind) {
+    case BinaryKind::Add:
+      return lightLoop<Wrapping<T>>(kAddLanes);
+    case BinaryKind::Sub:
+      return lightLoop<Wrapping<T>>(kSubtractLanes);
+    case BinaryKind::Mul:
+      return lightLoop<Wrapping<T>>(kMultiplyLanes);
+    case BinaryKind::Max:
+      return lightLoop<T>([](V a, V b) { return withNaNsOf(atLeast(a, b), b); });
+    case BinaryKind::Min:
+      return lightLoop<T>([](V a, V b) { return withNaNsOf(atMost(a, b), b); });
+    default:
+      return nullptr;
+  }
+}
+
+/// The other kinds, for floats and 64-bit integers.
+template <class T>
+RowKernel::Loop wideLoop(BinaryKind kind) {
+  using V = Vec<T>;
+  if (kind == BinaryKind::Mod) return kScalarLoopOf<T, flooredRemainder<T>>;
+  if (kind == BinaryKind::FMod) return kScalarLoopOf<T, truncatedRemainder<T>>;
+  if (kind == BinaryKind::PRelu) {
+    return lightLoop<T>(
+        [](V a, V b) { return hn::IfThenElse(hn::Lt(a, hn::Zero(Tag<T>())), hn::Mul(a, b), a); });
+  }
+  const bool divides = kind == BinaryKind::Div || kind == BinaryKind::TruncDiv;
+  if constexpr (std::is_floating_point_v<T>) {
+    if (divides) return lightLoop<T>([](V a, V b) { return hn::Div(a, b); });
+    return vectorLoop<T, decltype([](V a, V b) { return floatPower<T>(a, b); }), 1>;
+  } else {
+    if (divides) return kScalarLoopOf<T, truncatedQuotient<T>>;
+    if constexpr (std::is_signed_v<T>) {
+      return kind == BinaryKind::Pow ? kScalarLoopOf<T, wholePower>
+                                     : kScalarLoopOf<T, truncatedPower>;
+    } else {
+      return kScalarLoopOf<T, wrappingPower>;
+    }
+  }
+}
+
+template <class T>
+RowKernel wideKernel(BinaryKind kind) {
+  return {wideLoop<T>(kind), dtypeOf<T>(), dtypeOf<T>(), dtypeOf<T>()};
+}
+
+}  // namespace
+
+RowKernel arithmeticKernel(BinaryKind kind, DType result) {
+  if (result == DType::Bool) {
+    const bool either = kind == BinaryKind::Add || kind == BinaryKind::Max;
+    return predicateKernel(either ? BinaryKind::Or : BinaryKind::And, result, result);
+  }
+  const DType working = workingDType(result);
+  const RowKernel::Loop loop =
+      visitWorkingDType(working, [&]<class T>() { return lanewiseLoop<T>(kind); });
+  if (loop != nullptr) return {loop, working, working, working};
+  if (working == DType::Float32) return wideKernel<float>(kind);
+  if (working == DType::Float64) return wideKernel<double>(kind);
+  return isSignedInteger(working) ? wideKernel<int64_t>(kind) : wideKernel<uint64_t>(kind);
+}
+
+}  // namespace stridewise::kernels

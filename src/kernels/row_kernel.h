@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+
+#include "base/dtype.h"
+#include "base/index.h"
+
+namespace stridewise::kernels {
+
+/// Elementwise loops take whole groups of this many elements, so none of them needs a tail.
+inline constexpr Index kGroup = 16;
+inline constexpr size_t kMaxGroupBytes = kGroup * sizeof(double);
+
+/// Contiguous elements, or one value that stands for all of them.
+struct Stream {
+  const std::byte* data = nullptr;
+  /// If so, `data` holds a group of copies.
+  bool repeats = false;
+};
+
+/// Fills `group` with copies of one element.
+Stream repeated(std::byte* group, const std::byte* element, size_t itemSize);
+
+struct RowInputs {
+  Stream a;
+  Stream b;
+  float alpha = 0;
+  float beta = 0;
+};
+
+/// A function of one or two elements over a row, and the dtypes that it works in.
+struct RowKernel {
+  /// `count` is a positive multiple of `kGroup`.
+  using Loop = void (*)(void* out, const RowInputs& in, Index count);
+
+  /// Null for a function that changes nothing in this dtype.
+  Loop loop = nullptr;
+  DType a = DType::Float32;
+  DType b = DType::Float32;
+  DType result = DType::Float32;
+
+  /// For any `count`. `out` may be an input, but overlaps none in any other way.
+  void run(std::byte* out, const RowInputs& in, Index count) const {
+    if (count % kGroup != 0) {
+      runRagged(out, in, count);
+    } else if (count > 0) {
+      loop(out, in, count);
+    }
+  }
+
+  void runRagged(std::byte* out, const RowInputs& in, Index count) const;
+};
+
+}  // namespace stridewise::kernels

@@ -1,0 +1,112 @@
+#include <bit>
+#include <cmath>
+#include <numbers>
+
+#include "kernels/vector_math.h"
+#include "ops/elementwise.h"
+#include "support/testing.h"
+
+// The bounds here are those that docs/numerics.md states.
+namespace stridewise::testing {
+namespace {
+
+/// Every exponent and sign, closely where functions bend, and the special values.
+Tensor floatsAcrossTheRange() {
+  std::vector<float> values{0,       0x1p-149F,       0x1p-126F, 88.72283F, 88.72284F,
+                            103.97F, 0x1.fffffep127F, INFINITY,  NAN};
+  for (uint32_t bits = 0; bits < 0x7f800000;) {
+    values.push_back(std::bit_cast<float>(bits));
+    bits += values.back() > 0x1p-6F && values.back() < 128 ? 1009 : 65521;
+  }
+  for (int quarterTurns = 1; quarterTurns < 1'000'000; quarterTurns += quarterTurns / 500 + 1) {
+    values.push_back(static_cast<float>(quarterTurns * std::numbers::pi / 2));
+  }
+  for (const float value : std::vector(values)) values.push_back(-value);
+  return Tensor::of({static_cast<Index>(values.size())}, values);
+}
+
+struct ErrorBound {
+  double ulps = 0;
+  double timesInput = 0;
+  bool mayFlushToZero = false;
+
+  bool allows(float x, float actual, double exact) const {
+    if (std::isnan(exact)) return std::isnan(actual);
+    if (std::fabs(exact) >= 0x1.ffffffp127) return actual == exact * INFINITY;
+    if (mayFlushToZero && actual == 0 && exact < 0x1p-126) return true;
+    const double ulp = std::ldexp(1.0, std::max(std::ilogb(exact), -126) - 23);
+    return std::fabs(actual - exact) <=
+           ulps * ulp + (std::isinf(x) ? 0 : timesInput * std::fabs(x));
+  }
+};
+
+double gatedExactly(double x, double gate) { return gate == 0 ? 0 : x * gate; }
+
+TEST_CASE("float32 transcendentals keep their error bounds", "[elementwise]") {
+  struct Function {
+    UnaryKind kind;
+    double (*exact)(double);
+    ErrorBound bound;
+  };
+  const std::vector<Function> functions{
+      {UnaryKind::Sqrt, [](double x) { return std::sqrt(x); }, {0.5}},
+      {UnaryKind::Exp, [](double x) { return std::exp(x); }, {1.5}},
+      {UnaryKind::Log, [](double x) { return std::log(x); }, {1.5}},
+      {UnaryKind::Sin, [](double x) { return std::sin(x); }, {3}},
+      {UnaryKind::Cos, [](double x) { return std::cos(x); }, {3}},
+      {UnaryKind::Tanh, [](double x) { return std::tanh(x); }, {3}},
+      {UnaryKind::Erf, [](double x) { return std::erf(x); }, {8}},
+      {UnaryKind::Sigmoid, [](double x) { return 1 / (1 + std::exp(-x)); }, {4, 0, true}},
+      {UnaryKind::Softplus,
+       [](double x) { return x > 50 ? x : std::log1p(std::exp(x)); },
+       {4, 0, true}},
+      {UnaryKind::Gelu,
+       [](double x) { return gatedExactly(x, std::erfc(-x / std::numbers::sqrt2) / 2); },
+       {1, 3e-7}},
+      {UnaryKind::GeluTanh,
+       [](double x) {
+         const double inner = std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x);
+         return gatedExactly(x, (1 + std::tanh(inner)) / 2);
+       },
+       {1, 3e-7}},
+  };
+  const Tensor inputs = floatsAcrossTheRange();
+  for (const auto& [kind, exact, bound] : functions) {
+    const Tensor results = evaluate(Unary{kind}, {inputs});
+    for (Index i = 0; i < inputs.size(); ++i) {
+      const float x = inputs.data<float>()[i];
+      const float y = results.data<float>()[i];
+      if (!bound.allows(x, y, exact(x)))
+        FAIL(text(Unary{kind}.name(), "(", double{x}, ") gave ", double{y}, " for ", exact(x)));
+    }
+  }
+}
+
+TEST_CASE("the exponential for softmax keeps its error bound", "[elementwise]") {
+  const Tensor inputs = floatsAcrossTheRange();
+  const auto exponential = [](float x) {
+    return kernels::hn::GetLane(kernels::expNonPositive(kernels::splat(x)));
+  };
+  for (Index i = 0; i < inputs.size(); ++i) {
+    const float x = -std::fabs(inputs.data<float>()[i]);
+    if (!ErrorBound{3, 0, true}.allows(x, exponential(x), std::exp(double{x}))) FAIL(x);
+  }
+  CHECK(exponential(0) == 1);
+}
+
+TEST_CASE("saturating functions reach their limits and never pass them", "[elementwise]") {
+  const Tensor inputs = floatsAcrossTheRange();
+  for (const UnaryKind kind :
+       {UnaryKind::Tanh, UnaryKind::Erf, UnaryKind::Sigmoid, UnaryKind::Sin, UnaryKind::Cos}) {
+    const Tensor results = evaluate(Unary{kind}, {inputs});
+    CHECK(std::none_of(results.data<float>(), results.data<float>() + results.size(),
+                       [](float y) { return std::fabs(y) > 1; }));
+  }
+  const Tensor far = tensorOf(DType::Float32, {4}, {-INFINITY, -200, 200, INFINITY});
+  CHECK(valuesOf(evaluate(Unary{UnaryKind::Tanh}, {far})) == std::vector<double>{-1, -1, 1, 1});
+  CHECK(valuesOf(evaluate(Unary{UnaryKind::Erf}, {far})) == std::vector<double>{-1, -1, 1, 1});
+  CHECK(valuesOf(evaluate(Unary{UnaryKind::Sigmoid}, {far})) == std::vector<double>{0, 0, 1, 1});
+}
+
+}  // namespace
+}  // namespace stridewise::testing
