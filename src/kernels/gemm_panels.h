@@ -1,0 +1,81 @@
+#pragma once
+
+#include "base/index.h"
+#include "kernels/gemm_tile.h"
+
+namespace stridewise::kernels {
+
+/// A matrix with any strides.
+template <class T>
+struct Matrix {
+  const T* data;
+  Index rows;
+  Index columns;
+  Index rowStride;
+  Index columnStride;
+
+  [[nodiscard]] const T* at(Index row, Index column) const {
+    return data + row * rowStride + column * columnStride;
+  }
+  [[nodiscard]] Matrix transposed() const { return {data, columns, rows, columnStride, rowStride}; }
+};
+
+/// Panels that `columns` columns fill; the last is padded with zeros.
+template <class T>
+constexpr Index panelCount(Index columns) {
+  return columns / kPanelWidth<T> + (columns % kPanelWidth<T> != 0 ? 1 : 0);
+}
+
+/// The right operand of a product, handed out a panel at a time.
+template <class T>
+class Panels {
+ public:
+  explicit Panels(Index columns) : columns_(columns) {}
+  virtual ~Panels() = default;
+
+  [[nodiscard]] Index columns() const { return columns_; }
+
+  /// Rows [begin, begin + count) of the panel that starts at `column`, as a contiguous
+  /// [count, kPanelWidth] block. It is built in `scratch` unless it already exists.
+  virtual const T* panel(Index column, Index begin, Index count, T* scratch) const = 0;
+
+ private:
+  Index columns_;
+};
+
+/// Panels cut from a matrix as they are needed, so a transposed view is never copied whole.
+template <class T>
+class MatrixPanels final : public Panels<T> {
+ public:
+  explicit MatrixPanels(const Matrix<T>& matrix) : Panels<T>(matrix.columns), matrix_(matrix) {}
+
+  const T* panel(Index column, Index begin, Index count, T* scratch) const override;
+
+  /// Writes all panels, as [panelCount, rows, kPanelWidth].
+  void packInto(T* packed) const {
+    for (Index column = 0; column < matrix_.columns; column += kPanelWidth<T>) {
+      panel(column, 0, matrix_.rows, packed + column * matrix_.rows);
+    }
+  }
+
+ private:
+  Matrix<T> matrix_;
+};
+
+/// Panels that were packed ahead of time, as [panelCount, depth, kPanelWidth].
+template <class T>
+class PackedPanels final : public Panels<T> {
+ public:
+  PackedPanels(const T* packed, Index depth, Index columns)
+      : Panels<T>(columns), packed_(packed), depth_(depth) {}
+
+  const T* panel(Index column, Index begin, Index /*count*/, T* /*scratch*/) const override {
+    return packed_ + column * depth_ + begin * kPanelWidth<T>;
+  }
+
+ private:
+  const T* packed_;
+  Index depth_;
+};
+
+}  // namespace stridewise::kernels
