@@ -4,6 +4,7 @@
 
 #include "ops/cast.h"
 #include "ops/elementwise.h"
+#include "ops/matmul.h"
 #include "ops/range.h"
 #include "ops/reshape.h"
 #include "ops/shape_of.h"
@@ -35,6 +36,7 @@ constexpr std::array kRegistry{
     entry<Unary>(),
 
     // Products
+    entry<MatMul>(),
 };
 
 }  // namespace
