@@ -6,6 +6,7 @@
 #include "ops/elementwise.h"
 #include "ops/matmul.h"
 #include "ops/range.h"
+#include "ops/reduce.h"
 #include "ops/reshape.h"
 #include "ops/shape_of.h"
 
@@ -29,6 +30,8 @@ constexpr std::array kRegistry{
     // Indexing and layout
 
     // Reductions and statistics
+    entry<ArgReduce>(),
+    entry<Reduce>(),
 
     // Elementwise and vision
     entry<Binary>(),
