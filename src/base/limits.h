@@ -14,6 +14,12 @@ inline constexpr int64_t kMaxElements = (int64_t{1} << 31) - 1;
 /// Symbols and operations in one derived dimension.
 inline constexpr size_t kMaxExpressionSize = 64;
 
+/// Of one graph or subgraph.
+inline constexpr size_t kMaxNodes = 500'000;
+
+/// Bytes that folding may add to one graph or plan, beyond the constants that it read.
+inline constexpr int64_t kMaxFoldedBytes = int64_t{64} << 20;
+
 /// Outputs of one operation.
 inline constexpr size_t kMaxOutputs = size_t{1} << 16;
 
