@@ -1,0 +1,73 @@
+#include "handles.h"
+
+#include <emscripten/bind.h>
+
+#include <vector>
+
+namespace stridewise::bindings {
+namespace {
+
+// Handles count from 1, so that 0 can mean "none" on both sides.
+std::vector<Object> objects;
+Handle firstFree = 0;
+size_t liveObjects = 0;
+size_t liveTensors = 0;
+
+bool isLive(Handle handle) {
+  return handle - 1 < objects.size() && !std::holds_alternative<FreeSlot>(objects[handle - 1]);
+}
+
+void release(Handle handle) {
+  if (!isLive(handle)) return;
+  Object& object = objects[handle - 1];
+  if (std::holds_alternative<Tensor>(object)) --liveTensors;
+  --liveObjects;
+  object = FreeSlot{std::exchange(firstFree, handle)};
+}
+
+size_t countTensors() { return liveTensors; }
+
+}  // namespace
+
+void reserveHandles(size_t count, Reply& reply) {
+  reply.reserve(count);
+  if (liveObjects + count > objects.capacity()) objects.reserve(2 * liveObjects + count);
+}
+
+void handOver(Object object, Reply& reply) {
+  reserveHandles(1, reply);
+  if (firstFree == 0) {
+    objects.emplace_back(FreeSlot{0});
+    firstFree = objects.size();
+  }
+  reply.number(firstFree);
+  Object& slot = objects[firstFree - 1];
+  firstFree = std::get_if<FreeSlot>(&slot)->next;
+  if (std::holds_alternative<Tensor>(object)) ++liveTensors;
+  ++liveObjects;
+  slot = std::move(object);
+}
+
+const Object& readObject(MessageReader& request) {
+  const auto handle = request.next<Handle>();
+  if (!isLive(handle)) fail(ErrorCode::State, "an argument was used after it was disposed");
+  return objects[handle - 1];
+}
+
+const Tensor& requireTensor(const Object& object) {
+  const Tensor* tensor = std::get_if<Tensor>(&object);
+  if (tensor == nullptr) {
+    fail(ErrorCode::Value,
+         "a symbolic value has no elements to read or assign; return it from the graph's function, "
+         "and read the result of run()");
+  }
+  return *tensor;
+}
+
+EMSCRIPTEN_BINDINGS(handles) {
+  emscripten::function("release", release);
+  emscripten::function("liveTensors", countTensors);
+  emscripten::function("liveBytes", Storage::liveBytes);
+}
+
+}  // namespace stridewise::bindings

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <variant>
+
+#include "graph/program.h"
+#include "message.h"
+
+namespace stridewise {
+class Graph;
+class Builder;
+}  // namespace stridewise
+
+// JavaScript holds integers into one table: an embind class handle costs seven times as much.
+namespace stridewise::bindings {
+
+using Handle = uint32_t;
+
+/// A value of a graph that is being traced.
+struct Symbol {
+  std::weak_ptr<Builder> trace;
+  ValueId id;
+};
+
+struct FreeSlot {
+  Handle next;
+};
+
+using Object =
+    std::variant<FreeSlot, Tensor, Symbol, std::shared_ptr<Builder>, std::shared_ptr<Graph>>;
+
+/// After this, that many objects can be handed over without failing, and so without leaking.
+void reserveHandles(size_t count, Reply& reply);
+
+/// Gives the object to JavaScript. Nothing that can fail may follow, unless it was reserved.
+void handOver(Object object, Reply& reply);
+
+/// Reads a handle. The reference lasts until the next `reserveHandles` or `handOver`.
+const Object& readObject(MessageReader& request);
+
+/// Throws for a symbolic value, which has no elements.
+const Tensor& requireTensor(const Object& object);
+
+inline const Tensor& readTensor(MessageReader& request) {
+  return requireTensor(readObject(request));
+}
+
+}  // namespace stridewise::bindings

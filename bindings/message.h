@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "ops/attributes.h"
+#include "shape/type.h"
+
+// JavaScript and C++ talk through two blocks of doubles on the heap, a request and a reply: that
+// costs a tenth of converting arrays through embind. js/runtime/message.ts is the other end.
+namespace stridewise::bindings {
+
+class Reply {
+ public:
+  template <class T>
+  void number(T value) {
+    slots_.push_back(static_cast<double>(value));
+  }
+  void address(const void* pointer) { number(reinterpret_cast<uintptr_t>(pointer)); }
+  void string(std::string_view value);
+  void type(const Type& type);
+
+  /// After this, that many numbers can be added without failing.
+  void reserve(size_t count) { slots_.reserve(slots_.size() + count); }
+  void clear() { slots_.clear(); }
+  const double* data() const { return slots_.data(); }
+
+ private:
+  std::vector<double> slots_;
+};
+
+Type readType(MessageReader& request);
+
+using Command = void (*)(MessageReader& request, Reply& reply);
+
+/// Runs a command on the first `length` slots of the request, and gives the address of the reply.
+/// That starts with 0, or with 1 + an error's code and then its message.
+uintptr_t serve(Command command, size_t length);
+
+/// Exposes a command to JavaScript. Call it inside `EMSCRIPTEN_BINDINGS`.
+void expose(const char* name, uintptr_t (*entry)(size_t));
+
+template <Command command>
+void expose(const char* name) {
+  expose(name, [](size_t length) { return serve(command, length); });
+}
+
+}  // namespace stridewise::bindings

@@ -1,0 +1,44 @@
+#include <emscripten/bind.h>
+
+#include "handles.h"
+
+// Making tensors and reaching their elements.
+namespace stridewise::bindings {
+namespace {
+
+void allocate(MessageReader& request, Reply& reply) {
+  const auto dtype = request.next<DType>();
+  const auto sizes = request.next<Ints>();
+  Tensor tensor = Tensor::empty(dtype, Type{dtype, {sizes.begin(), sizes.end()}}.extents());
+  reply.address(tensor.bytes());
+  handOver(std::move(tensor), reply);
+}
+
+void describe(MessageReader& request, Reply& reply) { reply.type(readTensor(request).type()); }
+
+/// The address of the elements, or 0 unless they are row-major.
+void locate(MessageReader& request, Reply& reply) {
+  const Tensor& tensor = readTensor(request);
+  reply.address(tensor.isContiguous() ? tensor.bytes() : nullptr);
+}
+
+/// One element, as a number and as the halves of a 64-bit integer.
+void element(MessageReader& request, Reply& reply) {
+  const Tensor& tensor = readTensor(request);
+  const auto position = request.next<Index>();
+  const auto bits = tensor.element<uint64_t>(position);
+  reply.number(tensor.element<double>(position));
+  reply.number(bits >> 32);
+  reply.number(static_cast<uint32_t>(bits));
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(tensors) {
+  expose<allocate>("allocate");
+  expose<describe>("describe");
+  expose<locate>("locate");
+  expose<element>("element");
+}
+
+}  // namespace stridewise::bindings

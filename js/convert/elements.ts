@@ -1,0 +1,71 @@
+// JavaScript values to the elements of a typed array, with nothing silently lost.
+
+import { ARRAY_CLASSES, type DType, type TypedArray } from '../dtypes.js';
+import { show, TensorError, type ErrorCode } from '../errors.js';
+
+type Encoder = (value: number | bigint) => number | bigint;
+
+function integerEncoder(dtype: DType, code: ErrorCode): Encoder {
+  const bits = 8 * ARRAY_CLASSES[dtype].BYTES_PER_ELEMENT;
+  const start = dtype.startsWith('u') ? 0 : -(2 ** (bits - 1));
+  const end = start + 2 ** bits;
+  return (value) => {
+    if (
+      !(typeof value === 'bigint' || Number.isSafeInteger(value)) ||
+      value < start ||
+      value >= end
+    ) {
+      throw new TensorError(code, `${dtype} cannot hold ${show(value)}`);
+    }
+    return bits === 64 ? BigInt(value) : Number(value);
+  };
+}
+
+function encoderFor(dtype: DType, code: ErrorCode): Encoder {
+  if (dtype === 'bool') return (value) => (Number(value) === 0 ? 0 : 1);
+  return dtype.startsWith('float') ? Number : integerEncoder(dtype, code);
+}
+
+/** Collects rows of values in a typed array. */
+export class Elements {
+  /** Of `array`. float16 is collected as float64, for C++ to round. */
+  readonly dtype: DType;
+  readonly array: TypedArray;
+  private readonly encode: Encoder;
+  private filled = 0;
+
+  /** `code` is that of the error for a value that `dtype` cannot hold. */
+  constructor(dtype: DType, count: number, code: ErrorCode = 'value') {
+    this.dtype = dtype === 'float16' ? 'float64' : dtype;
+    this.array = newArray(this.dtype, count);
+    this.encode = encoderFor(this.dtype, code);
+  }
+
+  append(row: ArrayLike<unknown>, length: number): void {
+    const target = this.array as Record<number, number | bigint>;
+    for (let i = 0; i < length; i++) target[this.filled++] = this.encode(numeric(row[i]));
+  }
+}
+
+export function numeric(value: unknown): number | bigint {
+  if (typeof value === 'number' || typeof value === 'bigint') return value;
+  if (typeof value === 'boolean') return Number(value);
+  if (Array.isArray(value)) {
+    throw new TensorError('shape', 'the array is ragged: an array stands among numbers');
+  }
+  throw new TensorError(
+    'value',
+    `elements must be numbers, bigints or booleans, not ${show(value)}`,
+  );
+}
+
+/** A typed array outside the wasm heap. */
+export function newArray(dtype: DType, count: number): TypedArray {
+  const { BYTES_PER_ELEMENT } = ARRAY_CLASSES[dtype];
+  try {
+    return new ARRAY_CLASSES[dtype](count);
+  } catch (cause) {
+    const bytes = String(count * BYTES_PER_ELEMENT);
+    throw new TensorError('memory', `the engine cannot allocate ${bytes} bytes`, { cause });
+  }
+}

@@ -1,0 +1,128 @@
+// Copies JavaScript data into new tensors.
+
+import { dtypeName, integer, integers, refuse } from '../arguments.js';
+import {
+  ARRAY_CLASSES,
+  dtypeOfArray,
+  DTYPES,
+  storesBitsOf,
+  type DType,
+  type TypedArray,
+} from '../dtypes.js';
+import { showList, TensorError, type ErrorCode } from '../errors.js';
+import { apply } from '../runtime/apply.js';
+import { core, heap } from '../runtime/core.js';
+import { optional, readNumber, request } from '../runtime/message.js';
+import { Tensor } from '../tensor.js';
+import { Elements } from './elements.js';
+import { forEachRow, isList, nestedDType, nestedShape } from './nested.js';
+
+/** What the caller asks for, where the data does not decide. */
+export interface Wanted {
+  shape?: readonly number[] | undefined;
+  dtype?: DType | undefined;
+  /** The dtype of plain numbers. Default: float32. */
+  numbers?: DType | undefined;
+  /** The code of the error for a value that the dtype cannot hold. Default: 'value'. */
+  code?: ErrorCode;
+}
+
+/** A contiguous copy, in another dtype if one is given. */
+export function cast(tensor: Tensor, dtype?: DType): Tensor {
+  return apply('Cast', [tensor], [optional(dtype && DTYPES.indexOf(dtype))]);
+}
+
+/** A new tensor, and the address of its uninitialised elements. */
+export function allocate(dtype: DType, shape: readonly number[]): [Tensor, number] {
+  request(core().allocate, DTYPES.indexOf(dtype), shape);
+  const address = readNumber();
+  return [new Tensor(readNumber()), address];
+}
+
+/** Copies the bits of `array`, which may be a view of the heap itself. */
+function upload(array: TypedArray, dtype: DType, shape: readonly number[]): Tensor {
+  const { buffer, byteOffset, byteLength } = array;
+  const count = byteLength / ARRAY_CLASSES[dtype].BYTES_PER_ELEMENT;
+  if (count !== shape.reduce((product, size) => product * size, 1)) {
+    throw new TensorError(
+      'shape',
+      `${String(count)} elements do not fill shape ${showList(shape)}`,
+    );
+  }
+  const isOnHeap = buffer === heap();
+  const [tensor, address] = allocate(dtype, shape);
+  core().HEAPU8.set(new Uint8Array(isOnHeap ? heap() : buffer, byteOffset, byteLength), address);
+  return tensor;
+}
+
+function uploadElements(elements: Elements, dtype: DType, shape: readonly number[]): Tensor {
+  const tensor = upload(elements.array, elements.dtype, shape);
+  return elements.dtype === dtype ? tensor : cast(tensor, dtype);
+}
+
+/** A detached array looks empty, but its methods throw. */
+export function requireAttached(array: TypedArray): void {
+  try {
+    array.at(0);
+  } catch (cause) {
+    const reason = 'a view() lasts only until the next call into the library';
+    throw new TensorError('value', `the typed array is detached or out of bounds; ${reason}`, {
+      cause,
+    });
+  }
+}
+
+function fromTypedArray(array: TypedArray, own: DType, wanted: Wanted): Tensor {
+  requireAttached(array);
+  const { length } = array;
+  const { dtype = own, shape = [length] } = wanted;
+  if (dtype !== 'bool' && storesBitsOf(own, dtype)) return upload(array, dtype, shape);
+  if (!dtype.includes('int')) return cast(upload(array, own, shape), dtype);
+  const elements = new Elements(dtype, length, wanted.code);
+  elements.append(array, length);
+  return uploadElements(elements, dtype, shape);
+}
+
+function fromNested(data: unknown, wanted: Wanted): Tensor {
+  const shape = nestedShape(data);
+  const dtype = wanted.dtype ?? nestedDType(data, shape, wanted.numbers ?? 'float32');
+  const count = shape.reduce((product, size) => product * size, 1);
+  const elements = new Elements(dtype, count, wanted.code);
+  forEachRow(data, shape, (row, length) => {
+    elements.append(row, length);
+  });
+  return uploadElements(elements, dtype, wanted.shape ?? shape);
+}
+
+function fromObject(source: Record<string, unknown>, wanted: Wanted): Tensor {
+  const { data, type, dims, width, height, channels = 4 } = source;
+  if (!isList(data) || (dims === undefined && width === undefined)) {
+    const kinds =
+      'a tensor, a typed array, nested arrays, a scalar, ImageData or { type, data, dims }';
+    refuse('the data', kinds, source);
+  }
+  if (dims === undefined) {
+    const image = [
+      integer('height', height),
+      integer('width', width),
+      integer('channels', channels),
+    ];
+    return fromData(data, { ...wanted, shape: wanted.shape ?? image });
+  }
+  const own = dtypeName(type);
+  const { dtype = own, shape = integers('dims', dims) } = wanted;
+  // float16 bits would otherwise be read as integers, and uint16 integers as bits.
+  if (dtype !== own && (own === 'float16' || dtype === 'float16')) {
+    return cast(fromData(data, { dtype: own, shape }), dtype);
+  }
+  return fromData(data, { ...wanted, dtype, shape });
+}
+
+/** A new tensor from anything that `tensor` takes, other than a tensor. */
+export function fromData(data: unknown, wanted: Wanted): Tensor {
+  const own = dtypeOfArray(data);
+  if (own) return fromTypedArray(data as TypedArray, own, wanted);
+  if (typeof data !== 'object' || data === null || Array.isArray(data))
+    return fromNested(data, wanted);
+  return fromObject(data as Record<string, unknown>, wanted);
+}

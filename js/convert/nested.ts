@@ -1,0 +1,76 @@
+// Nested arrays.
+
+import { dtypeOfArray, type DType } from '../dtypes.js';
+import { show, showList, TensorError } from '../errors.js';
+import { MAX_ELEMENTS, MAX_RANK } from '../limits.js';
+import { numeric } from './elements.js';
+
+export function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || dtypeOfArray(value) !== undefined;
+}
+
+/** The shape that the first entry at each depth suggests. */
+export function nestedShape(data: unknown): number[] {
+  const shape: number[] = [];
+  let entries = 1;
+  for (let level = data; isList(level); level = level[0]) {
+    if (shape.length === MAX_RANK) {
+      const limit = String(MAX_RANK);
+      throw new TensorError(
+        'memory',
+        `the array is cyclic, or nested past the rank limit of ${limit}`,
+      );
+    }
+    shape.push(level.length);
+    entries *= level.length;
+    if (entries > MAX_ELEMENTS) {
+      const limit = String(MAX_ELEMENTS);
+      throw new TensorError(
+        'memory',
+        `an array of shape ${showList(shape)} has over ${limit} elements`,
+      );
+    }
+  }
+  return shape;
+}
+
+/** Visits the innermost arrays in order, checking that all have the shape. */
+export function forEachRow(
+  data: unknown,
+  shape: readonly number[],
+  visit: (row: ArrayLike<unknown>, length: number) => void,
+): void {
+  const descend = (level: unknown, axis: number): void => {
+    if (!isList(level) || level.length !== shape[axis]) {
+      const found = isList(level) ? `length ${String(level.length)}` : show(level);
+      const expected = `axis ${String(axis)} has length ${String(shape[axis])}`;
+      throw new TensorError('shape', `the array is ragged: ${expected}, and also ${found}`);
+    }
+    if (axis === shape.length - 1) visit(level, shape[axis]);
+    else for (let i = 0; i < shape[axis]; i++) descend(level[i], axis + 1);
+  };
+  if (shape.length === 0) visit([data], 1);
+  else descend(data, 0);
+}
+
+/** The dtype that the values suggest, where plain numbers suggest `forNumbers`. */
+export function nestedDType(data: unknown, shape: readonly number[], forNumbers: DType): DType {
+  const found = new Set<DType>();
+  let hasFraction = false;
+  forEachRow(data, shape, (row, length) => {
+    const typed = dtypeOfArray(row);
+    if (typed) found.add(typed);
+    let lastKind: string | undefined;
+    for (let i = 0; !typed && i < length; i++) {
+      const value = row[i];
+      hasFraction ||= typeof numeric(value) === 'number' && !Number.isInteger(Number(value));
+      if (typeof value === lastKind) continue;
+      lastKind = typeof value;
+      found.add(lastKind === 'boolean' ? 'bool' : lastKind === 'bigint' ? 'int64' : forNumbers);
+    }
+  });
+  if (found.size > 1) found.delete('bool');
+  if (found.size === 1) return [...found][0];
+  const onlyNumbersAndBigints = found.size === 2 && found.has('int64') && found.has(forNumbers);
+  return onlyNumbersAndBigints && !(hasFraction as boolean) ? 'int64' : forNumbers;
+}

@@ -1,0 +1,57 @@
+// What functions use to take a `TensorLike`. Inside `call`, the tensors made here are temporaries.
+
+import { integers } from '../arguments.js';
+import type { DType, Scalar, TypedArray } from '../dtypes.js';
+import { Tensor } from '../tensor.js';
+import { fromData } from './into-heap.js';
+
+/** Arrays of elements, or of typed arrays, to any depth. */
+export type NestedArray = readonly (Scalar | TypedArray | NestedArray)[];
+
+/** A tensor of onnxruntime-web or transformers.js. */
+export interface ForeignTensor {
+  readonly type: string;
+  readonly data: ArrayLike<unknown>;
+  readonly dims: readonly number[];
+}
+
+/** An `ImageData`, or anything with its fields. */
+export interface ImageLike {
+  readonly data: TypedArray;
+  readonly width: number;
+  readonly height: number;
+  /** Default: 4. */
+  readonly channels?: number;
+}
+
+/** Whatever `tensor` takes. Any function takes these in place of a tensor. */
+export type TensorLike = Tensor | Scalar | TypedArray | NestedArray | ForeignTensor | ImageLike;
+
+/** One integer, a list of them, or an integer tensor, which may be symbolic. */
+export type IntegersLike = number | bigint | readonly (number | bigint)[] | TypedArray | Tensor;
+
+/** Plain numbers take the dtype `numbers`: float32 by default. */
+export function asTensor(value: unknown, numbers?: DType): Tensor {
+  return value instanceof Tensor ? value : fromData(value, { numbers });
+}
+
+/** As `asTensor`, but a number or bigint stays a weak scalar. */
+export function asOperand(value: unknown): Tensor | number | bigint {
+  return typeof value === 'number' || typeof value === 'bigint' ? value : asTensor(value);
+}
+
+/** Positions or a mask: plain numbers are integers, and a fraction is an 'index' error. */
+export function asIndices(value: unknown): Tensor {
+  return value instanceof Tensor ? value : fromData(value, { numbers: 'int64', code: 'index' });
+}
+
+/** An `IntegersLike`, such as axes or a shape, as the input of an operator. */
+export function asIntegers(role: string, value: unknown): Tensor {
+  if (value instanceof Tensor) return value;
+  if (typeof value === 'object' && value !== null && 'dims' in value) return asTensor(value);
+  // No size or axis is that large, so clamping leaves the error to the operator.
+  const list = integers(role, value).map((entry) =>
+    Math.min(Math.max(entry, Number.MIN_SAFE_INTEGER), Number.MAX_SAFE_INTEGER),
+  );
+  return fromData(list, { dtype: 'int64' });
+}

@@ -1,0 +1,55 @@
+/** In the order of `ErrorCode` in src/base/error.h. */
+export const ERROR_CODES = [
+  'shape',
+  'dtype',
+  'index',
+  'value',
+  'memory',
+  'model',
+  'state',
+] as const;
+
+/**
+ * - `'shape'`: ranks, sizes, axes or strict slice bounds that do not fit.
+ * - `'dtype'`: a dtype that the operator does not take.
+ * - `'index'`: a position out of range, or a malformed index.
+ * - `'value'`: any other bad argument or .npy file.
+ * - `'memory'`: out of memory, or past a size limit.
+ * - `'model'`: a model that cannot be fetched, read or supported.
+ * - `'state'`: use before `init` or after `dispose`, or a failed `init`.
+ */
+export type ErrorCode = (typeof ERROR_CODES)[number];
+
+/** Every failure. After one, the library works on, nothing has leaked and no argument has changed. */
+export class TensorError extends Error {
+  override readonly name = 'TensorError';
+  /** The kind of failure. */
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+/** Prints a user's value for a message, briefly and without running any of its code. */
+export function show(value: unknown): string {
+  switch (typeof value) {
+    case 'string':
+      return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value);
+    case 'bigint':
+      return `${String(value)}n`;
+    case 'function':
+      return 'a function';
+    case 'object':
+      if (value === null) return 'null';
+      return Array.isArray(value) ? 'an array' : 'an object';
+    default:
+      return String(value);
+  }
+}
+
+/** Prints sizes as the C++ side does: `[2, 3]`. */
+export function showList(list: readonly unknown[]): string {
+  return `[${list.join(', ')}]`;
+}

@@ -1,0 +1,105 @@
+import { refuse } from '../arguments.js';
+import { newArray } from '../convert/elements.js';
+import { bytesOf, elementAt, heapView, locate } from '../convert/from-heap.js';
+import { cast, requireAttached } from '../convert/into-heap.js';
+import { asTensor, type TensorLike } from '../convert/operands.js';
+import { dtypeOfArray, storesBitsOf, type DType, type Scalar, type TypedArray } from '../dtypes.js';
+import { showList, TensorError } from '../errors.js';
+import { MAX_NESTED_ENTRIES } from '../limits.js';
+import { call } from '../runtime/lifetime.js';
+import { Tensor } from '../tensor.js';
+
+/** What {@link toArray} gives: one element for a scalar, else arrays as deep as the rank. */
+export type NestedScalars = Scalar | NestedScalars[];
+
+/** What {@link toObject} gives. */
+export interface TensorObject {
+  type: DType;
+  data: TypedArray;
+  dims: number[];
+  location: 'cpu';
+}
+
+function checkTarget(out: TypedArray, { dtype, size }: Tensor): void {
+  const own = dtypeOfArray(out) ?? refuse('out', 'a typed array', out);
+  requireAttached(out);
+  if (!storesBitsOf(own, dtype)) {
+    throw new TensorError('dtype', `out holds ${own}, but the tensor is ${dtype}`);
+  }
+  if (out.length !== size) {
+    const sizes = `${String(out.length)} elements, but the tensor has ${String(size)}`;
+    throw new TensorError('shape', `out has ${sizes}`);
+  }
+}
+
+/**
+ * Copies the elements in row-major order, into `out` if it is given. bool comes as a `Uint8Array`;
+ * float16 as a `Float16Array` where the engine has one, else as bits in a `Uint16Array`.
+ */
+export function toTypedArray(x: TensorLike, out?: TypedArray): TypedArray {
+  return call('toTypedArray', () => {
+    const tensor = asTensor(x);
+    const elements = heapView(tensor);
+    if (out !== undefined) checkTarget(out, tensor);
+    const target = out ?? newArray(tensor.dtype, elements.length);
+    bytesOf(target).set(bytesOf(elements));
+    return target;
+  });
+}
+
+/** Copies the elements into nested arrays. 64-bit integers come as bigints, and bool as booleans. */
+export function toArray(x: TensorLike): NestedScalars {
+  // The arrays are built outside `call`, which would search them for tensors.
+  const [elements, shape, isBool] = call('toArray', () => {
+    const tensor = asTensor(x);
+    locate(tensor);
+    const { dtype, shape } = tensor;
+    let entries = 1;
+    if (shape.some((size) => (entries *= size) > MAX_NESTED_ENTRIES)) {
+      const limit = `over ${String(MAX_NESTED_ENTRIES)} entries; use toTypedArray`;
+      throw new TensorError('memory', `shape ${showList(shape)} has ${limit}`);
+    }
+    const numbers = toTypedArray(dtype === 'float16' ? cast(tensor, 'float32') : tensor);
+    return [numbers, shape, dtype === 'bool'] as const;
+  });
+  let position = 0;
+  const nest = (axis: number): NestedScalars => {
+    if (axis === shape.length) return isBool ? elements[position++] !== 0 : elements[position++];
+    const level: NestedScalars[] = [];
+    for (let i = 0; i < shape[axis]; i++) level.push(nest(axis + 1));
+    return level;
+  };
+  return nest(0);
+}
+
+/** The only element. */
+export function item(x: TensorLike): Scalar {
+  return call('item', () => {
+    const tensor = asTensor(x);
+    locate(tensor);
+    if (tensor.size !== 1) {
+      throw new TensorError('shape', `shape ${showList(tensor.shape)} does not have one element`);
+    }
+    return elementAt(tensor, 0);
+  });
+}
+
+/** A copy that onnxruntime-web takes as a feed, and transformers.js's `Tensor` as its argument. */
+export function toObject(x: TensorLike): TensorObject {
+  return call('toObject', () => {
+    const tensor = asTensor(x);
+    return { type: tensor.dtype, data: toTypedArray(tensor), dims: tensor.shape, location: 'cpu' };
+  });
+}
+
+/**
+ * The elements of a contiguous tensor with no copy, to read or fill. The array is valid until the next
+ * call into the library, which may move the heap.
+ */
+export function view(x: Tensor): TypedArray {
+  return call('view', () => {
+    if (!(x instanceof Tensor)) refuse('x', 'a tensor', x);
+    if (!locate(x)) throw new TensorError('value', 'the tensor is not contiguous; copy() it first');
+    return heapView(x);
+  });
+}

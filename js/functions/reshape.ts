@@ -1,0 +1,36 @@
+import { integers } from '../arguments.js';
+import { asIntegers, asTensor, type IntegersLike, type TensorLike } from '../convert/operands.js';
+import { apply } from '../runtime/apply.js';
+import { call } from '../runtime/lifetime.js';
+import { optional } from '../runtime/message.js';
+import type { Tensor } from '../tensor.js';
+
+/**
+ * The same elements in row-major order under another shape, in which one size may be -1. It is a view
+ * where the strides allow, else a copy.
+ */
+export function reshape(x: TensorLike, shape: IntegersLike): Tensor {
+  return call('reshape', () =>
+    apply('Reshape', [asTensor(x), asIntegers('shape', shape)], [false]),
+  );
+}
+
+/** A view whose axis `i` is axis `perm[i]` of `x`. Without `perm`, the axes are reversed. */
+export function transpose(x: TensorLike, perm?: readonly number[]): Tensor {
+  return call('transpose', () => {
+    const order = perm === undefined ? undefined : integers('perm', perm);
+    return apply('Transpose', [asTensor(x)], [optional(order)]);
+  });
+}
+
+/** A read-only view that repeats `x` to fill `shape`. */
+export function broadcastTo(x: TensorLike, shape: IntegersLike): Tensor {
+  return call('broadcastTo', () =>
+    apply('Expand', [asTensor(x), asIntegers('shape', shape)], [false]),
+  );
+}
+
+/** The sizes of `x` as an int64 vector. In a graph it carries their names through arithmetic. */
+export function shapeOf(x: TensorLike): Tensor {
+  return call('shapeOf', () => apply('Shape', [asTensor(x)], [0, Infinity]));
+}

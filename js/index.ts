@@ -1,0 +1,19 @@
+import { installMethods } from './methods.js';
+
+export * from './functions/index.js';
+export type {
+  ForeignTensor,
+  ImageLike,
+  IntegersLike,
+  NestedArray,
+  TensorLike,
+} from './convert/operands.js';
+export type { DType, Scalar, TypedArray } from './dtypes.js';
+export { TensorError, type ErrorCode } from './errors.js';
+export { memory, type MemoryUse } from './runtime/core.js';
+export { init, type InitOptions } from './runtime/init.js';
+export { scope } from './runtime/lifetime.js';
+export type { Dimension, TensorType } from './tensor-type.js';
+export { Tensor } from './tensor.js';
+
+installMethods();

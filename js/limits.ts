@@ -1,0 +1,10 @@
+// The limits that JavaScript must check before C++ can; src/base/limits.h has the others.
+
+export const MAX_RANK = 16;
+export const MAX_ELEMENTS = 2 ** 31 - 1;
+
+/** Entries of a list of arguments, such as the tensors given to `concat`. */
+export const MAX_LIST_LENGTH = 2 ** 20;
+
+/** Entries that `toArray` builds. Engines abort the process when their own heap runs out. */
+export const MAX_NESTED_ENTRIES = 2 ** 26;

@@ -1,0 +1,97 @@
+import { Tensor, handleOf } from '../tensor.js';
+import { TensorError } from '../errors.js';
+import { core } from './core.js';
+import {
+  begin,
+  readNumber,
+  request,
+  send,
+  writeAll,
+  writeNumber,
+  type Attribute,
+} from './message.js';
+
+/** A tensor; a weak scalar, whose dtype follows the tensors beside it; or an omitted input. */
+export type Input = Tensor | number | bigint | undefined;
+
+/** As `OperandTag` in bindings/operators.cpp. */
+const enum OperandTag {
+  Omitted,
+  Handle,
+  Number,
+  BigInt,
+}
+
+const NO_ATTRIBUTES: readonly Attribute[] = [];
+const opIds = new Map<string, number>();
+
+function opId(name: string): number {
+  let id = opIds.get(name);
+  if (id === undefined) {
+    request(core().findOp, name);
+    id = readNumber();
+    opIds.set(name, id);
+  }
+  return id;
+}
+
+function writeInput(input: Input): void {
+  if (typeof input === 'object') {
+    writeNumber(OperandTag.Handle);
+    writeNumber(handleOf(input));
+  } else if (typeof input === 'number') {
+    writeNumber(OperandTag.Number);
+    writeNumber(input);
+  } else if (input === undefined) {
+    writeNumber(OperandTag.Omitted);
+  } else if (input < -(2n ** 63n) || input >= 2n ** 64n) {
+    throw new TensorError('value', `${String(input)} does not fit 64 bits`);
+  } else {
+    writeAll([OperandTag.BigInt, Number(input >> 32n), Number(input & 0xffffffffn)]);
+  }
+}
+
+function sendCall(
+  op: string,
+  inputs: readonly Input[],
+  attributes: readonly Attribute[],
+  mayTrace: boolean,
+): Tensor[] {
+  const id = opId(op);
+  begin();
+  writeNumber(id);
+  writeNumber(Number(mayTrace));
+  writeNumber(inputs.length);
+  for (const input of inputs) writeInput(input);
+  writeAll(attributes);
+  send(core().apply);
+  const results = new Array<Tensor>(readNumber());
+  for (let i = 0; i < results.length; i++) results[i] = new Tensor(readNumber());
+  return results;
+}
+
+/**
+ * Runs the operator that src/ops/registry.cpp lists as `op`, or adds it to a graph if an input is
+ * symbolic. The attributes are in the order of its `attributes()`. Use it inside `call`.
+ */
+export function applyAll(
+  op: string,
+  inputs: readonly Input[],
+  attributes = NO_ATTRIBUTES,
+): Tensor[] {
+  return sendCall(op, inputs, attributes, true);
+}
+
+/** The first output of `applyAll`. */
+export function apply(op: string, inputs: readonly Input[], attributes = NO_ATTRIBUTES): Tensor {
+  return sendCall(op, inputs, attributes, true)[0];
+}
+
+/** `applyAll` for an operator that writes into an input, and so refuses symbolic values. */
+export function applyNow(
+  op: string,
+  inputs: readonly Input[],
+  attributes = NO_ATTRIBUTES,
+): Tensor[] {
+  return sendCall(op, inputs, attributes, false);
+}
