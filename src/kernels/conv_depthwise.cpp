@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/gemm_simd.h"
+#include "kernels/vector_math.h"
 #include "kernels/window_fold.h"
 
 namespace stridewise::kernels {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "kernels/gemm_simd.h"
+#include "kernels/keep_pointer.h"
 
 namespace stridewise::kernels {
 namespace {

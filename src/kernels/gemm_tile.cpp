@@ -2,7 +2,8 @@
 
 #include <type_traits>
 
-#include "kernels/gemm_simd.h"
+#include "kernels/keep_pointer.h"
+#include "kernels/vector_math.h"
 
 namespace stridewise::kernels {
 namespace {

@@ -4,7 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "kernels/gemm_simd.h"
+#include "kernels/keep_pointer.h"
+#include "kernels/vector_math.h"
 
 namespace stridewise::kernels {
 namespace {

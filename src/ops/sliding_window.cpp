@@ -5,8 +5,6 @@
 namespace stridewise {
 namespace {
 
-constexpr size_t kMaxSpatialAxes = 3;
-
 Permutation channelsLastOrder(size_t rank) {
   Permutation order{0};
   for (size_t axis = 2; axis < rank; ++axis) order.push_back(axis);

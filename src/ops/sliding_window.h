@@ -7,6 +7,8 @@
 // kernels work on the same tensors laid out with the channels innermost.
 namespace stridewise {
 
+inline constexpr size_t kMaxSpatialAxes = 3;
+
 enum class AutoPad : uint8_t { NotSet, SameUpper, SameLower, Valid };
 
 /// ONNX's attributes for a window over one to three spatial axes. Empty lists mean the defaults.
