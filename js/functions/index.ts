@@ -2,3 +2,4 @@
 export * from './create.js';
 export * from './read.js';
 export * from './reshape.js';
+export * from './matmul.js';
