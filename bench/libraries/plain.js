@@ -1,0 +1,9 @@
+let copies = 0;
+
+/** @type {import('../types.js').Library['prepare']} */
+export async function prepare({ op, params }, inputs) {
+  // Each row gets its own copy of the loops, which the engine then compiles for that one dtype
+  // and shape, as it would a loop written for the purpose.
+  const loops = await import(`./plain-operators.js?copy=${copies++}`);
+  return { run: loops[op](inputs, params), read: (result) => [result] };
+}

@@ -1,0 +1,50 @@
+// What is worked out from the raw results, for the terminal, the docs and the chart alike.
+/** @import { RowResult, Table } from '../types.js' */
+import { FLOOR, OURS } from '../libraries/index.js';
+
+/** The best library besides ours. @param {RowResult} row */
+export const bestPeer = ({ values, unranked }) =>
+  Object.keys(values)
+    .filter((library) => ![OURS, FLOOR, unranked].includes(library))
+    .sort((a, b) => values[a] - values[b])[0];
+
+/** Above 1, stridewise wins. NaN if either side is missing. @param {RowResult} row */
+export const ratio = (row) => row.values[bestPeer(row)] / row.values[OURS];
+
+/** Our bytes a second, as a share of the copy floor's. @param {RowResult} row */
+export const floorShare = ({ values }) => values[FLOOR] / values[OURS];
+
+/** Three significant digits. @param {number} value */
+export const digits = (value) =>
+  value.toLocaleString('en', { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
+
+/** @param {number} value */
+export const times = (value) => `${value.toFixed(value < 10 ? 2 : 1)}×`;
+
+/** @param {number} share */
+export const percent = (share) => `${Math.round(100 * share)}%`;
+
+/** A table's outcome beside its target. @param {Table} table */
+export function verdict({ rows, target = {} }) {
+  if (target.floorShare) {
+    const least = Math.min(...rows.map(floorShare));
+    if (Number.isNaN(least)) return undefined;
+    return {
+      outcome: `lowest ${percent(least)} of the copy floor`,
+      goal: percent(target.floorShare),
+      met: least >= target.floorShare,
+    };
+  }
+  const ratios = rows.map(ratio).filter(Number.isFinite);
+  if (ratios.length === 0) return undefined;
+  const mean = Math.exp(ratios.reduce((sum, r) => sum + Math.log(r), 0) / ratios.length);
+  const least = Math.min(...ratios);
+  const goals = [target.mean && `mean ${target.mean}×`, target.least && `lowest ${target.least}×`];
+  return {
+    outcome:
+      rows.length > 1 ? `geometric mean ${times(mean)}, lowest ${times(least)}` : times(mean),
+    goal: goals.filter(Boolean).join(', '),
+    met:
+      ratios.length === rows.length && mean >= (target.mean ?? 0) && least >= (target.least ?? 0),
+  };
+}

@@ -1,0 +1,127 @@
+// Each row's parameters and each library's results have a form of their own.
+/* eslint-disable @typescript-eslint/no-explicit-any */
+
+export type DType = 'bool' | 'uint8' | 'int32' | 'int64' | 'float32' | 'float64';
+export type Values = Uint8Array | Int32Array | BigInt64Array | Float32Array | Float64Array;
+
+export interface InputSpec {
+  shape: number[];
+  dtype: DType;
+  /** Values are uniform in [min, max). */
+  range?: [number, number];
+  /** stridewise gets a view that starts one element into longer rows; the peers get no view. */
+  unaligned?: boolean;
+  /** Given values, in place of random ones. */
+  data?: Values;
+}
+
+export interface Input extends InputSpec {
+  data: Values;
+}
+
+/** One workload, as plain data, so that it can be sent to any process. */
+export interface Row {
+  name: string;
+  op: string;
+  inputs: InputSpec[];
+  /** What the operation takes besides tensors. */
+  params?: any;
+  /** The error allowed, relative to the result's largest value. Without it, results are exact. */
+  tolerance?: number;
+  /** The first input is read only where the result needs it. */
+  sparse?: boolean;
+  /** A library whose time is shown, but left out of the ratio. */
+  unranked?: string;
+  /** The operator as a model, for onnxruntime-web. */
+  onnx?: Uint8Array;
+  /** A model's path or URL. */
+  file?: string;
+}
+
+/** A row, made ready to run by one library. */
+export interface Task<Result = any> {
+  run(): Result | Promise<Result>;
+  /** The elements of each output. */
+  read(result: Result): ArrayLike<number | bigint>[];
+  free?(result: Result): void;
+  close?(): unknown;
+}
+
+export interface Library {
+  /** Gives nothing if the library cannot do the row. */
+  prepare(row: Row, inputs: Input[]): Task | undefined | Promise<Task | undefined>;
+  heapBytes?(): number;
+}
+
+export interface Fingerprint {
+  length: number;
+  bytes: number;
+  values: number[];
+}
+
+/** What a library reports of its first call on a row. Times are in milliseconds. */
+export interface FirstCall {
+  importTime: number;
+  prepareTime: number;
+  callTime: number;
+  peakBytes: number;
+  heapBytes: number;
+  outputs: Fingerprint[];
+}
+
+/** The process or page in which one library runs. */
+export interface Subject {
+  call(method: string, argument?: unknown): Promise<any>;
+  stop(): unknown;
+}
+
+export interface Engine {
+  name: string;
+  version: string;
+  start(library: string): Promise<Subject>;
+  close(): unknown;
+}
+
+export interface Measure {
+  /** Names the table, in the results and in the docs. */
+  id: string;
+  title: string;
+  unit: 'µs' | 'ms' | 'MiB';
+  /** The geometric mean and the lowest ratio to reach. */
+  target?: { mean?: number; least?: number; floorShare?: number };
+  /** A measure of a new process's first call. Without it, the measure is the time of a warm call. */
+  cold?(call: FirstCall): number;
+}
+
+export interface Suite {
+  name: string;
+  rows(): Row[] | Promise<Row[]>;
+  libraries: string[];
+  /** The library whose results the others must match. */
+  reference: string;
+  measures: Measure[];
+  engines: string[];
+}
+
+export interface RowResult {
+  name: string;
+  /** By library, in the table's unit. */
+  values: Record<string, number>;
+  /** By library: why it has no value. */
+  faults: Record<string, string>;
+  unranked?: string;
+  /** Bytes read and written. */
+  bytes?: number;
+}
+
+export interface Table extends Omit<Measure, 'cold'> {
+  rows: RowResult[];
+}
+
+export interface Results {
+  engine: string;
+  machine: string;
+  tables: Table[];
+  /** By library: processor time over elapsed time, while it was timed. */
+  threads: Record<string, number>;
+}
