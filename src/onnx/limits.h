@@ -1,0 +1,13 @@
+#pragma once
+
+#include "base/limits.h"
+
+// docs/limits.md states these for users. `kMaxNodes` counts a model's subgraphs too.
+namespace stridewise::onnx {
+
+/// Of the model's own file, as of any protocol buffer. External data does not count.
+inline constexpr uint64_t kMaxModelBytes = (uint64_t{1} << 31) - 1;
+
+inline constexpr size_t kMaxSubgraphDepth = 16;
+
+}  // namespace stridewise::onnx
