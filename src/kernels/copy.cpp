@@ -1,20 +1,46 @@
 #include "kernels/copy.h"
 
+#include <cstdlib>
+
+#include "kernels/copy_bytes.h"
+#include "kernels/plane_copier.h"
 #include "tensor/walk.h"
 
 namespace stridewise::kernels {
+namespace {
+
+CopyAxis copyAxisOf(const Walk::Axis& axis) { return {axis.size, axis.stride[0], axis.stride[1]}; }
+
+/// The next axis of the target, unless rows are long and another shares their cache lines.
+Walk::Axis takeCopyRows(Walk& walk, CopyAxis columns, size_t width) {
+  if (walk.rank() == 0) return {};
+  size_t best = walk.rank() - 1;
+  Index nearest = static_cast<size_t>(columns.size) >= 16 / width ? std::abs(columns.from) : 0;
+  for (size_t axis = 0; axis < walk.rank(); ++axis) {
+    const Index spacing = std::abs(walk.axis(axis).stride[1]);
+    if (spacing != 0 && spacing < nearest) {
+      best = axis;
+      nearest = spacing;
+    }
+  }
+  return walk.take(best);
+}
+
+}  // namespace
 
 void copyInto(const Tensor& target, const Tensor& source) {
+  if (target.size() == 0) return;
+  const size_t width = target.itemSize();
+  if (source.size() == target.size() && target.isContiguous() && source.isContiguous()) {
+    copyBytes(target.bytes(), source.bytes(), static_cast<size_t>(target.size()) * width);
+    return;
+  }
   Walk walk(target.shape(), {&target, &source});
+  walk.orderBy(0);
   walk.collapse();
-  const Walk::Axis row = walk.takeInner();
-  visitWidth(target.itemSize(), [&]<class T>() {
-    walk.forEach([&](const Walk::Pointers& at) {
-      auto* const to = reinterpret_cast<T*>(at[0]);
-      const auto* const from = reinterpret_cast<const T*>(at[1]);
-      for (Index i = 0; i < row.size; ++i) to[i * row.stride[0]] = from[i * row.stride[1]];
-    });
-  });
+  const CopyAxis columns = copyAxisOf(walk.takeInner());
+  const PlaneCopier copyPlane(width, copyAxisOf(takeCopyRows(walk, columns, width)), columns);
+  walk.forEach([&](const Walk::Pointers& at) { copyPlane(at[0], at[1]); });
 }
 
 Tensor copyOf(const Tensor& source) {
