@@ -2,13 +2,23 @@
 
 #include <array>
 
+#include "ops/at.h"
 #include "ops/cast.h"
+#include "ops/concat.h"
 #include "ops/elementwise.h"
+#include "ops/gather.h"
 #include "ops/matmul.h"
+#include "ops/nonzero.h"
+#include "ops/pad.h"
 #include "ops/range.h"
 #include "ops/reduce.h"
 #include "ops/reshape.h"
+#include "ops/scatter.h"
+#include "ops/select.h"
 #include "ops/shape_of.h"
+#include "ops/slice.h"
+#include "ops/squeeze.h"
+#include "ops/trilu.h"
 
 namespace stridewise {
 namespace {
@@ -28,6 +38,23 @@ constexpr std::array kRegistry{
     entry<Transpose>(),
 
     // Indexing and layout
+    entry<Assign>(),
+    entry<At>(),
+    entry<Concat>(),
+    entry<Flip>(),
+    entry<Gather>(),
+    entry<GatherElements>(),
+    entry<NonZero>(),
+    entry<Pad>(),
+    entry<ScatterElements>(),
+    entry<Select>(),
+    entry<Split>(),
+    entry<Squeeze>(),
+    entry<StrictSlice>(),
+    entry<Tile>(),
+    entry<Trilu>(),
+    entry<Unsqueeze>(),
+    entry<Where>(),
 
     // Reductions and statistics
     entry<ArgReduce>(),

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ops/outputs.h"
+
+namespace stridewise {
+
+/// Makes output 0, channels-last if a graph allows it and the first `count` inputs are. That is how
+/// convolutions leave their results, and how the next one wants its input.
+const Tensor& allocateInSharedLayout(Inputs in, size_t count, Outputs& out);
+
+}  // namespace stridewise
