@@ -8,3 +8,6 @@ export const MAX_LIST_LENGTH = 2 ** 20;
 
 /** Entries that `toArray` builds. Engines abort the process when their own heap runs out. */
 export const MAX_NESTED_ENTRIES = 2 ** 26;
+
+/** Bytes of one file that `loadOnnx` fetches or streams: more could not fit the heap. */
+export const MAX_DOWNLOAD_BYTES = 2 ** 32;

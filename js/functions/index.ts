@@ -1,5 +1,6 @@
 // Every public function. methods.ts turns them into methods, so these files export nothing else but types.
 export * from './create.js';
+export * from './npy.js';
 export * from './read.js';
 export * from './reshape.js';
 export * from './matmul.js';

@@ -6,3 +6,5 @@ export const defaultWasmUrl: typeof node.defaultWasmUrl = () =>
   new URL('./stridewise.wasm', import.meta.url);
 
 export const readLocalFile: typeof node.readLocalFile = () => undefined;
+
+export const openLocalFile: typeof node.openLocalFile = () => undefined;

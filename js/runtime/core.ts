@@ -18,6 +18,16 @@ export interface Core {
 
   readonly findOp: Command;
   readonly apply: Command;
+
+  readonly loadOnnx: Command;
+  readonly onnxOperators: Command;
+  readonly fromNpy: Command;
+  readonly npyHeader: Command;
+  /** Set by js/formats/sources.ts while a command reads files. A name is an address and a length. */
+  files?: {
+    size(name: number, length: number): number;
+    read(name: number, length: number, offset: number, out: number, count: number): number;
+  };
 }
 
 let attached: Core | undefined;

@@ -24,7 +24,10 @@ export function externalTensor(name, dtype, shape, entries) {
 export function value(name, dtype = 'float32', shape = undefined) {
   const dim = (size) => message(field(typeof size === 'string' ? 2 : 1, size ?? undefined));
   const dims = shape && message(field(1, shape.map(dim)));
-  return message(field(1, name), field(2, field(1, message(field(1, codeOf(dtype)), field(2, dims)))));
+  return message(
+    field(1, name),
+    field(2, field(1, message(field(1, codeOf(dtype)), field(2, dims)))),
+  );
 }
 
 /**

@@ -23,11 +23,18 @@ const float = (number) => ({ float: number });
 const x = real(2, 3, 4);
 const image = real(1, 4, 5, 6);
 const each = (names, ...rest) => names.split(' ').map((name) => [name, ...rest]);
-const branch = (opType, input) => ({ graph: graph({ nodes: [node(opType, [input], ['t'])], outputs: ['t'] }) });
+const branch = (opType, input) => ({
+  graph: graph({ nodes: [node(opType, [input], ['t'])], outputs: ['t'] }),
+});
 
 const REDUCTIONS =
   'ReduceSum ReduceMean ReduceProd ReduceMax ReduceMin ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceSumSquare';
-const lstm = (directions) => [real(3, 2, 4), real(directions, 8, 4), real(directions, 8, 2), real(directions, 16)];
+const lstm = (directions) => [
+  real(3, 2, 4),
+  real(directions, 8, 4),
+  real(directions, 8, 2),
+  real(directions, 16),
+];
 
 /** Each is an operator, an opset, operands (null is omitted), attributes and a count of outputs. */
 // prettier-ignore
@@ -156,10 +163,16 @@ export function samples(form) {
       if (!operand) return '';
       const { dtype, shape, values } = operand;
       const name = `in${i}`;
-      if (form === 'constant' || (form === 'static' && i > 0) || (opType === 'Dropout' && i === 2)) {
+      if (
+        form === 'constant' ||
+        (form === 'static' && i > 0) ||
+        (opType === 'Dropout' && i === 2)
+      ) {
         weights.push(tensor(name, dtype, shape, values));
       } else {
-        inputs.push(value(name, dtype, form === 'static' ? shape : shape.map((size) => `n${size}`)));
+        inputs.push(
+          value(name, dtype, form === 'static' ? shape : shape.map((size) => `n${size}`)),
+        );
         feeds[name] = foreign(operand);
       }
       return name;

@@ -25,7 +25,7 @@ export function readFiles(path) {
   const text = (from, length) => tar.toString('utf8', from, from + length).split('\0')[0];
   const files = [];
   let longName;
-  for (let at = 0; tar[at]; ) {
+  for (let at = 0; tar[at];) {
     const size = parseInt(text(at + 124, 12), 8);
     const content = tar.subarray(at + 512, at + 512 + size);
     const kind = text(at + 156, 1);
@@ -42,7 +42,9 @@ export function readFiles(path) {
 export function readCases(path) {
   const cases = new Map();
   for (const [file, bytes] of readFiles(path)) {
-    const parts = /([^/]+)\/(?:model\.onnx|test_data_set_(\d+)\/(input|output)_(\d+)\.pb)$/.exec(file);
+    const parts = /([^/]+)\/(?:model\.onnx|test_data_set_(\d+)\/(input|output)_(\d+)\.pb)$/.exec(
+      file,
+    );
     if (!parts) continue;
     const [, name, set, role, position] = parts;
     if (!cases.has(name)) cases.set(name, { dataSets: [] });

@@ -1,0 +1,81 @@
+// Files that C++ reads by range, straight into its tensors: see bindings/formats.cpp.
+
+import { TensorError } from '../errors.js';
+import { core, heap } from '../runtime/core.js';
+
+export interface Source {
+  readonly size: number;
+  /** Fills `target` from `offset` on, or throws. */
+  read(offset: number, target: Uint8Array): void;
+}
+
+/** The bytes of a buffer or a view of one, from any realm; `undefined` for anything else. */
+export function asBytes(value: unknown): Uint8Array | undefined {
+  let bytes: Uint8Array;
+  if (ArrayBuffer.isView(value)) {
+    bytes = new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  } else if (Object.prototype.toString.call(value).endsWith('ArrayBuffer]')) {
+    bytes = new Uint8Array(value as ArrayBuffer);
+  } else {
+    return undefined;
+  }
+  // A `view()` would be emptied when the heap grows.
+  return bytes.buffer === heap() ? bytes.slice() : bytes;
+}
+
+/** A file that is in memory in pieces. Joining them would need its size again. */
+export function sourceOfChunks(chunks: readonly Uint8Array[]): Source {
+  const starts = [0];
+  for (const chunk of chunks) starts.push(starts[starts.length - 1] + chunk.length);
+  let current = 0;
+  return {
+    size: starts[chunks.length],
+    read(offset, target) {
+      for (let done = 0; done < target.length;) {
+        const position = offset + done;
+        while (starts[current] > position) current--;
+        while (starts[current + 1] <= position) current++;
+        const from = position - starts[current];
+        const part = chunks[current].subarray(from, from + target.length - done);
+        if (part.length === 0)
+          throw new TensorError('value', 'the buffer shrank while it was read');
+        target.set(part, done);
+        done += part.length;
+      }
+    },
+  };
+}
+
+/** Lets the commands that `body` sends read the files that `open` gives for each name. */
+export function readingFiles<T>(open: (name: string) => Source, body: () => T): T {
+  const decoder = new TextDecoder();
+  const sources = new Map<string, Source>();
+  const failures: unknown[] = [];
+  // Nothing may be thrown through wasm frames, whose stack would not be restored.
+  const attempt = (address: number, length: number, use: (source: Source) => number): number => {
+    try {
+      const name = decoder.decode(new Uint8Array(heap(), address, length));
+      const source = sources.get(name) ?? open(name);
+      sources.set(name, source);
+      return use(source);
+    } catch (error) {
+      failures.push(error);
+      return -1;
+    }
+  };
+  core().files = {
+    size: (name, length) => attempt(name, length, (source) => source.size),
+    read: (name, length, offset, out, count) =>
+      attempt(name, length, (source) => {
+        source.read(offset, new Uint8Array(heap(), out, count));
+        return count;
+      }),
+  };
+  try {
+    return body();
+  } catch (error) {
+    throw failures.length > 0 ? failures[0] : error;
+  } finally {
+    core().files = undefined;
+  }
+}
