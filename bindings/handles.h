@@ -9,17 +9,18 @@
 
 namespace stridewise {
 class Graph;
-class Builder;
 }  // namespace stridewise
 
 // JavaScript holds integers into one table: an embind class handle costs seven times as much.
 namespace stridewise::bindings {
 
+class Trace;
+
 using Handle = uint32_t;
 
 /// A value of a graph that is being traced.
 struct Symbol {
-  std::weak_ptr<Builder> trace;
+  std::weak_ptr<Trace> trace;
   ValueId id;
 };
 
@@ -28,7 +29,7 @@ struct FreeSlot {
 };
 
 using Object =
-    std::variant<FreeSlot, Tensor, Symbol, std::shared_ptr<Builder>, std::shared_ptr<Graph>>;
+    std::variant<FreeSlot, Tensor, Symbol, std::shared_ptr<Trace>, std::shared_ptr<Graph>>;
 
 /// After this, that many objects can be handed over without failing, and so without leaking.
 void reserveHandles(size_t count, Reply& reply);
@@ -44,6 +45,14 @@ const Tensor& requireTensor(const Object& object);
 
 inline const Tensor& readTensor(MessageReader& request) {
   return requireTensor(readObject(request));
+}
+
+/// Reads the handle of a graph or a trace.
+template <class T>
+const std::shared_ptr<T>& readShared(MessageReader& request) {
+  const auto* shared = std::get_if<std::shared_ptr<T>>(&readObject(request));
+  if (shared == nullptr) fail(ErrorCode::Value, "the argument is not a graph");
+  return *shared;
 }
 
 }  // namespace stridewise::bindings

@@ -1,19 +1,14 @@
 #include <emscripten/bind.h>
 
-#include "handles.h"
 #include "ops/eager.h"
 #include "ops/registry.h"
+#include "trace.h"
 
 // Calling an operator.
 namespace stridewise::bindings {
 namespace {
 
 enum class OperandTag : uint8_t { Omitted, Handle, Number, BigInt };
-
-struct Argument {
-  const Object* object = nullptr;
-  std::optional<WeakScalar> scalar;
-};
 
 using ArgumentList = SmallVector<Argument, 4>;
 
@@ -63,12 +58,17 @@ void findOp(MessageReader& request, Reply& reply) {
 
 void apply(MessageReader& request, Reply& reply) {
   const RegisteredOp& registered = registeredOps()[request.next<size_t>()];
-  request.next<bool>();
+  const auto mayTrace = request.next<bool>();
   ArgumentList arguments(request.next<size_t>());
   for (Argument& argument : arguments) argument = readArgument(request);
-  const Op op = registered.read(request);
+  Op op = registered.read(request);
   if (!request.atEnd()) fail(ErrorCode::Value, "the call has too many attributes");
-  runNow(op, arguments, reply);
+  const Argument* symbolic = std::ranges::find_if(arguments, &Argument::symbol);
+  if (mayTrace && symbolic != arguments.end()) {
+    traceCall(*symbolic->symbol(), std::move(op), arguments, reply);
+  } else {
+    runNow(op, arguments, reply);
+  }
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include <emscripten/bind.h>
 
-#include "handles.h"
+#include "trace.h"
 
 // Making tensors and reaching their elements.
 namespace stridewise::bindings {
@@ -14,7 +14,14 @@ void allocate(MessageReader& request, Reply& reply) {
   handOver(std::move(tensor), reply);
 }
 
-void describe(MessageReader& request, Reply& reply) { reply.type(readTensor(request).type()); }
+void describe(MessageReader& request, Reply& reply) {
+  const Object& object = readObject(request);
+  if (const auto* symbol = std::get_if<Symbol>(&object)) {
+    reply.type(Trace::of(*symbol)->builder().program().values[symbol->id].type);
+  } else {
+    reply.type(requireTensor(object).type());
+  }
+}
 
 /// The address of the elements, or 0 unless they are row-major.
 void locate(MessageReader& request, Reply& reply) {

@@ -10,6 +10,9 @@ export type {
 } from './convert/operands.js';
 export type { DType, Scalar, TypedArray } from './dtypes.js';
 export { TensorError, type ErrorCode } from './errors.js';
+export { Graph, type GraphNode, type NamedType, type NodeTime } from './graph/graph.js';
+export type { InputSpec } from './graph/specs.js';
+export { graph, type GraphOptions } from './graph/trace.js';
 export { memory, type MemoryUse } from './runtime/core.js';
 export { init, type InitOptions } from './runtime/init.js';
 export { scope } from './runtime/lifetime.js';

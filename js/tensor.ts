@@ -53,7 +53,7 @@ export function handleOf(tensor: Tensor): number {
   if (!tensor.handle) {
     throw new TensorError(
       'state',
-      'the tensor was disposed, by dispose() or at the end of a scope',
+      "the tensor was disposed: by dispose(), or at the end of its scope or its graph's function",
     );
   }
   return tensor.handle;

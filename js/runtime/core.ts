@@ -28,6 +28,14 @@ export interface Core {
     size(name: number, length: number): number;
     read(name: number, length: number, offset: number, out: number, count: number): number;
   };
+
+  readonly beginTrace: Command;
+  readonly endTrace: Command;
+  readonly graphPorts: Command;
+  readonly graphNodes: Command;
+  readonly runGraph: Command;
+  readonly profileGraph: Command;
+  readonly retypeGraph: Command;
 }
 
 let attached: Core | undefined;

@@ -150,11 +150,18 @@ export function call<T>(name: string, body: () => T): T {
  * Returned arrays and plain objects are searched. `fn` must be synchronous.
  */
 export function scope<T>(fn: () => T): T {
-  return scopeOf('scope', fn, (run) => run());
+  return scopeOf('scope', fn, (invoke) => invoke());
 }
 
-/** Runs a user's function, through `invoke`, in a scope. Its own errors pass unchanged. */
-export function scopeOf<F, T>(name: string, fn: F, invoke: (fn: F) => T): T {
+/**
+ * Runs `body` in a scope, handing it a user's function that is checked to be synchronous. That
+ * function's own errors pass unchanged.
+ */
+export function scopeOf<Arguments extends unknown[], Result, T>(
+  name: string,
+  fn: (...values: Arguments) => Result,
+  body: (invoke: (...values: Arguments) => Result) => T,
+): T {
   if (typeof fn !== 'function') {
     throw new TensorError('value', `${name}: expected a function, not ${show(fn)}`);
   }
@@ -163,13 +170,13 @@ export function scopeOf<F, T>(name: string, fn: F, invoke: (fn: F) => T): T {
     throw new TensorError('value', `${name}: the function must be synchronous, since ${reason}`);
   };
   if (Object.prototype.toString.call(fn) === '[object AsyncFunction]') refuseAsync();
-  return owning(() => {
-    const result = invoke(fn);
-    if (result instanceof Promise) {
+  return owning(() =>
+    body((...values) => {
+      const result = fn(...values);
+      if (!(result instanceof Promise)) return result;
       // It will probably fail on a disposed tensor; that is this same mistake, reported here.
       result.catch(() => undefined);
-      refuseAsync();
-    }
-    return result;
-  });
+      return refuseAsync();
+    }),
+  );
 }

@@ -1,0 +1,84 @@
+#include "trace.h"
+
+#include <emscripten/bind.h>
+
+#include <cstring>
+
+#include "graph/graph.h"
+#include "kernels/copy.h"
+
+namespace stridewise::bindings {
+namespace {
+
+void handOverSymbols(const std::shared_ptr<Trace>& trace, const ValueIds& ids, Reply& reply) {
+  reply.number(ids.size());
+  reserveHandles(ids.size(), reply);
+  for (const ValueId id : ids) handOver(Symbol{trace, id}, reply);
+}
+
+/// Replies with a symbol for each input, then the trace.
+void beginTrace(MessageReader& request, Reply& reply) {
+  const auto trace = std::make_shared<Trace>();
+  ValueIds inputs;
+  for (auto left = request.next<size_t>(); left > 0; --left) {
+    auto name = request.next<std::string>();
+    inputs.push_back(trace->builder().addInput(std::move(name), readType(request)));
+  }
+  reserveHandles(inputs.size() + 2, reply);
+  handOverSymbols(trace, inputs, reply);
+  handOver(trace, reply);
+}
+
+void endTrace(MessageReader& request, Reply& reply) {
+  const std::shared_ptr<Trace> trace = readShared<Trace>(request);
+  for (auto left = request.next<size_t>(); left > 0; --left) {
+    auto name = request.next<std::string>();
+    trace->builder().addOutput(std::move(name),
+                               trace->valueOf({&readObject(request), std::nullopt}));
+  }
+  handOver(std::make_shared<Graph>(std::move(trace->builder().program()), request.next<bool>()),
+           reply);
+}
+
+}  // namespace
+
+std::shared_ptr<Trace> Trace::of(const Symbol& symbol) {
+  std::shared_ptr<Trace> trace = symbol.trace.lock();
+  if (!trace) fail(ErrorCode::State, "a symbolic value was used outside its graph's function");
+  return trace;
+}
+
+ValueId Trace::valueOf(const Argument& argument) {
+  if (argument.scalar) return builder_.addScalar(*argument.scalar);
+  if (argument.object == nullptr) return kNoValue;
+  const Symbol* symbol = argument.symbol();
+  if (symbol == nullptr) return capture(requireTensor(*argument.object));
+  if (of(*symbol).get() != this)
+    fail(ErrorCode::Value, "a symbolic value belongs to another graph");
+  return symbol->id;
+}
+
+ValueId Trace::capture(const Tensor& tensor) {
+  Tensor snapshot = kernels::copyOf(tensor);
+  ValueId& id = snapshots_.try_emplace(tensor.bytes(), kNoValue).first->second;
+  const Tensor* earlier = builder_.program().constantOf(id);
+  if (earlier == nullptr || earlier->type() != snapshot.type() ||
+      std::memcmp(earlier->bytes(), snapshot.bytes(), snapshot.storage().bytes()) != 0) {
+    id = builder_.addConstant("constant", std::move(snapshot));
+  }
+  return id;
+}
+
+void traceCall(const Symbol& symbol, Op op, std::span<const Argument> arguments, Reply& reply) {
+  const std::shared_ptr<Trace> trace = Trace::of(symbol);
+  ValueIds inputs;
+  for (const Argument& argument : arguments) inputs.push_back(trace->valueOf(argument));
+  handOverSymbols(trace, trace->builder().add(std::move(op), std::move(inputs)), reply);
+}
+
+EMSCRIPTEN_BINDINGS(trace) {
+  expose<beginTrace>("beginTrace");
+  expose<endTrace>("endTrace");
+}
+
+}  // namespace stridewise::bindings

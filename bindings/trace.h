@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <unordered_map>
+
+#include "graph/builder.h"
+#include "handles.h"
+
+namespace stridewise::bindings {
+
+/// An input of a call: an object, a weak scalar, or neither if it was omitted.
+struct Argument {
+  const Object* object = nullptr;
+  std::optional<WeakScalar> scalar;
+
+  const Symbol* symbol() const { return std::get_if<Symbol>(object); }
+};
+
+/// A graph while its function runs.
+class Trace {
+ public:
+  /// Throws once the function has returned.
+  static std::shared_ptr<Trace> of(const Symbol& symbol);
+
+  Builder& builder() { return builder_; }
+
+  /// An ordinary tensor becomes a constant that holds its elements as they are now.
+  ValueId valueOf(const Argument& argument);
+
+ private:
+  ValueId capture(const Tensor& tensor);
+
+  Builder builder_;
+  /// The last snapshot taken at each address, so that weights read twice are kept once.
+  std::unordered_map<const std::byte*, ValueId> snapshots_;
+};
+
+/// Adds the call to the graph of `symbol`, and replies with its outputs.
+void traceCall(const Symbol& symbol, Op op, std::span<const Argument> arguments, Reply& reply);
+
+}  // namespace stridewise::bindings

@@ -1,0 +1,132 @@
+import { record } from '../arguments.js';
+import { asTensor, type TensorLike } from '../convert/operands.js';
+import { show, TensorError } from '../errors.js';
+import { core, type Command } from '../runtime/core.js';
+import { attributed, call, Resource } from '../runtime/lifetime.js';
+import { fields, readList, readNumber, readString, request } from '../runtime/message.js';
+import { readType, type TensorType } from '../tensor-type.js';
+import { handleOf, Tensor } from '../tensor.js';
+import { encodeSpecs, type InputSpec } from './specs.js';
+import { summarize } from './summary.js';
+
+/** A value of a graph. */
+export interface NamedType extends TensorType {
+  name: string;
+}
+
+/** An operation of a graph. */
+export interface GraphNode {
+  /** ONNX's name, where one exists. */
+  op: string;
+  name: string;
+  inputs: NamedType[];
+  outputs: NamedType[];
+}
+
+/** A node with the time that it took. */
+export interface NodeTime extends GraphNode {
+  /** Milliseconds. */
+  ms: number;
+}
+
+type Ports = Record<'inputs' | 'outputs', Map<string, TensorType>>;
+
+function readValues(): NamedType[] {
+  return readList(() => ({ name: readString(), ...readType() }));
+}
+
+function liveHandle(graph: Graph): number {
+  if (!graph.handle) throw new TensorError('state', 'the graph was disposed');
+  return graph.handle;
+}
+
+function fetchPorts(graph: Graph): Ports {
+  request(core().graphPorts, liveHandle(graph));
+  const readPorts = (): Map<string, TensorType> =>
+    new Map(readValues().map(({ name, ...type }) => [name, type]));
+  return { inputs: readPorts(), outputs: readPorts() };
+}
+
+function portsOf(graph: Graph): Ports {
+  return (graph.ports ??= fetchPorts(graph));
+}
+
+function sendFeeds(command: Command, graph: Graph, feeds: unknown): void {
+  const { inputs } = portsOf(graph);
+  const tensors = Object.entries(record('the feeds', feeds)).map(([name, value]) => {
+    try {
+      return [name, asTensor(value, inputs.get(name)?.dtype)] as const;
+    } catch (error) {
+      throw attributed(`input ${show(name)}`, error);
+    }
+  });
+  const encoded = tensors.map(([name, tensor]) => fields(name, handleOf(tensor)));
+  request(command, liveHandle(graph), encoded);
+}
+
+/** Operations with their types inferred, ready to run. `graph` and `loadOnnx` make one. */
+export class Graph<Input extends string = string, Output extends string = string> extends Resource {
+  /** @internal What `run` needs of the inputs and outputs; users get copies. */
+  ports: Ports | undefined = undefined;
+
+  /** The declared type of each input. */
+  get inputs(): Record<Input, TensorType> {
+    return Object.fromEntries(fetchPorts(this).inputs) as Record<Input, TensorType>;
+  }
+
+  /** The inferred type of each output. */
+  get outputs(): Record<Output, TensorType> {
+    return Object.fromEntries(fetchPorts(this).outputs) as Record<Output, TensorType>;
+  }
+
+  /** The operations left after optimisation, in order. Inputs and constants are not nodes. */
+  get nodes(): GraphNode[] {
+    request(core().graphNodes, liveHandle(this));
+    return readList(() => ({
+      op: readString(),
+      name: readString(),
+      inputs: readValues(),
+      outputs: readValues(),
+    }));
+  }
+
+  /**
+   * Computes the outputs, each a new contiguous tensor. Feeds are anything that `tensor` takes, and
+   * plain numbers take the declared dtype. They are checked against the declared types.
+   */
+  run(feeds: Record<Input, TensorLike>): Record<Output, Tensor> {
+    return call('run', () => {
+      const names = [...portsOf(this).outputs.keys()];
+      sendFeeds(core().runGraph, this, feeds);
+      const outputs = names.map((name) => [name, new Tensor(readNumber())] as const);
+      return Object.fromEntries(outputs) as Record<Output, Tensor>;
+    });
+  }
+
+  /** A copy with those inputs retyped, inferred and folded again. It shares the weights. */
+  withInputs(specs: Partial<Record<Input, InputSpec>>): Graph<Input, Output> {
+    return call('withInputs', () => {
+      const { inputs } = portsOf(this);
+      const { encoded } = encodeSpecs(specs, (name) => inputs.get(name));
+      request(core().retypeGraph, liveHandle(this), encoded);
+      return new Graph<Input, Output>(readNumber());
+    });
+  }
+
+  /**
+   * Runs once and gives each of `nodes` with its time. Elementwise nodes run one by one here, so
+   * their sum can exceed their share of `run`.
+   */
+  profile(feeds: Record<Input, TensorLike>): NodeTime[] {
+    return call('profile', () => {
+      const { nodes } = this;
+      sendFeeds(core().profileGraph, this, feeds);
+      return nodes.map((node) => ({ ...node, ms: 1000 * readNumber() }));
+    });
+  }
+
+  /** A table of the inputs, nodes and outputs with their types; given feeds, with times too. */
+  summary(feeds?: Record<Input, TensorLike>): string {
+    return call('summary', () => summarize(this, feeds ? this.profile(feeds) : this.nodes));
+  }
+}

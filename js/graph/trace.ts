@@ -1,0 +1,53 @@
+import { boolean, readOptions, record } from '../arguments.js';
+import { asTensor, type TensorLike } from '../convert/operands.js';
+import { core } from '../runtime/core.js';
+import { call, Resource, scopeOf } from '../runtime/lifetime.js';
+import { fields, readList, readNumber, request } from '../runtime/message.js';
+import { handleOf, Tensor } from '../tensor.js';
+import { Graph } from './graph.js';
+import { encodeSpecs, type InputSpec } from './specs.js';
+
+/** Options of {@link graph}. */
+export interface GraphOptions {
+  /** Whether to fold constants, drop dead and repeated nodes, and fuse. Default: true. */
+  optimize?: boolean;
+}
+
+/** The nodes added so far. Its symbolic values stop working when it is disposed. */
+class Trace extends Resource {}
+
+function beginTrace(inputs: unknown): { trace: Trace; symbols: Record<string, Tensor> } {
+  const { names, encoded } = encodeSpecs(inputs);
+  request(core().beginTrace, encoded);
+  const values = readList(() => new Tensor(readNumber()));
+  const symbols = Object.fromEntries(names.map((name, i) => [name, values[i]]));
+  return { trace: new Trace(readNumber()), symbols };
+}
+
+function endTrace(trace: Trace, returned: unknown, optimize: boolean): Graph {
+  const outputs = Object.entries(record("the function's result, such as { y },", returned))
+    .map(([name, value]) => [name, asTensor(value)] as const)
+    .map(([name, tensor]) => fields(name, handleOf(tensor)));
+  request(core().endTrace, trace.handle, outputs, optimize);
+  return new Graph(readNumber());
+}
+
+/**
+ * Builds a graph by calling `build` once, on symbolic values of the declared types. Every function
+ * works on them, and a provable contradiction throws at once. Ordinary tensors that `build` reads are
+ * kept as they are at that moment; as in `scope`, those that it makes are disposed.
+ */
+export function graph<Input extends string, Output extends string>(
+  inputs: Record<Input, InputSpec>,
+  build: (inputs: Record<Input, Tensor>) => Record<Output, TensorLike>,
+  options?: GraphOptions,
+): Graph<Input, Output> {
+  const optimize = call('graph', () =>
+    boolean('optimize', readOptions(options, ['optimize']).optimize ?? true),
+  );
+  return scopeOf('graph', build, (invoke) => {
+    const { trace, symbols } = call('graph', () => beginTrace(inputs));
+    const returned = invoke(symbols);
+    return call('graph', () => endTrace(trace, returned, optimize));
+  });
+}

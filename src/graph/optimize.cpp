@@ -1,0 +1,64 @@
+#include "graph/optimize.h"
+
+#include "graph/builder.h"
+#include "graph/if.h"
+#include "graph/passes/passes.h"
+#include "graph/rebuild.h"
+
+namespace stridewise {
+namespace {
+
+/// The branch with its inputs typed as the node's captures, and with the constant ones moved in.
+Program boundBranch(Program branch, const Program& outer, const Node& node) {
+  for (size_t i = 0; i < branch.inputs.size(); ++i) {
+    const Value& captured = outer.values[node.inputs[i + 1]];
+    Value& input = branch.values[branch.inputs[i]];
+    input.type = captured.type;
+    input.contents = captured.contents;
+    input.constant = captured.constant;
+  }
+  std::erase_if(branch.inputs, [&](ValueId id) { return branch.constantOf(id) != nullptr; });
+  return branch;
+}
+
+using Stage = Program (*)(const Program&);
+
+void transformBranches(Program& program, Stage stage) {
+  for (Node& node : program.nodes) {
+    const If* conditional = node.op.as<If>();
+    if (conditional == nullptr) continue;
+    const auto transformed = [&](bool condition) {
+      Program branch = boundBranch(conditional->branch(condition), program, node);
+      try {
+        return stage(branch);
+      } catch (const Error& error) {
+        // It cannot run on these inputs, which is an error only if it is taken.
+        if (error.code() == ErrorCode::Memory) throw;
+        return branch;
+      }
+    };
+    node.op = If(transformed(true), transformed(false), true);
+    for (size_t i = node.inputs.size(); i-- > 1;) {
+      if (program.constantOf(node.inputs[i]) != nullptr) node.inputs.eraseAt(i);
+    }
+  }
+  removeDeadNodes(program);
+}
+
+}  // namespace
+
+Program prepareForAnyInputs(Program source) {
+  source = rebuild(source, Simplify::ForAnyInputs);
+  transformBranches(source, [](const Program& branch) { return prepareForAnyInputs(branch); });
+  rewriteWeights(source);
+  return source;
+}
+
+Program optimizeForItsInputs(const Program& prepared) {
+  Program program = rebuild(prepared, Simplify::ForTheseInputs);
+  transformBranches(program, optimizeForItsInputs);
+  fuse(program);
+  return program;
+}
+
+}  // namespace stridewise
