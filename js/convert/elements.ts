@@ -35,10 +35,14 @@ export class Elements {
   private filled = 0;
 
   /** `code` is that of the error for a value that `dtype` cannot hold. */
-  constructor(dtype: DType, count: number, code: ErrorCode = 'value') {
+  constructor(dtype: DType, count: number, code: ErrorCode = 'value', truncates = false) {
     this.dtype = dtype === 'float16' ? 'float64' : dtype;
     this.array = newArray(this.dtype, count);
-    this.encode = encoderFor(this.dtype, code);
+    const encode = encoderFor(this.dtype, code);
+    this.encode =
+      truncates && dtype.includes('int')
+        ? (value) => encode(typeof value === 'number' ? Math.trunc(value) : value)
+        : encode;
   }
 
   append(row: ArrayLike<unknown>, length: number): void {

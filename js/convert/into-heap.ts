@@ -25,6 +25,8 @@ export interface Wanted {
   numbers?: DType | undefined;
   /** The code of the error for a value that the dtype cannot hold. Default: 'value'. */
   code?: ErrorCode;
+  /** Whether a plain number loses its fraction in an integer dtype, in place of that error. */
+  truncates?: boolean;
 }
 
 /** A contiguous copy, in another dtype if one is given. */
@@ -87,7 +89,7 @@ function fromNested(data: unknown, wanted: Wanted): Tensor {
   const shape = nestedShape(data);
   const dtype = wanted.dtype ?? nestedDType(data, shape, wanted.numbers ?? 'float32');
   const count = shape.reduce((product, size) => product * size, 1);
-  const elements = new Elements(dtype, count, wanted.code);
+  const elements = new Elements(dtype, count, wanted.code, wanted.truncates);
   forEachRow(data, shape, (row, length) => {
     elements.append(row, length);
   });

@@ -55,3 +55,9 @@ export function asIntegers(role: string, value: unknown): Tensor {
   );
   return fromData(list, { dtype: 'int64' });
 }
+
+/** What is to be stored in `target`. Plain values take its dtype, and are truncated as NumPy does. */
+export function asElementsOf(target: Tensor, value: unknown): Tensor {
+  const isPlain = typeof value !== 'object' || Array.isArray(value);
+  return isPlain ? fromData(value, { dtype: target.dtype, truncates: true }) : asTensor(value);
+}

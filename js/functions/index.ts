@@ -4,3 +4,7 @@ export * from './npy.js';
 export * from './read.js';
 export * from './reshape.js';
 export * from './matmul.js';
+export * from './indexing.js';
+export * from './gather.js';
+export * from './select.js';
+export * from './layout.js';

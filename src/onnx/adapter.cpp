@@ -9,6 +9,7 @@ std::span<const Adapters> adapterTables() {
   static const std::array kTables{
       basicAdapters(),
       // Indexing and layout
+      indexingAdapters(),
 
       // Reductions and statistics
 

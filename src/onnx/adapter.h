@@ -42,6 +42,7 @@ void lowerTo(OnnxNode& node) {
 // One table for each file in adapters/. An operator's rows are adjacent, oldest first.
 Adapters basicAdapters();
 // Indexing and layout
+Adapters indexingAdapters();
 
 // Reductions and statistics
 
