@@ -3,6 +3,7 @@ project(stridewise VERSION 0.1.0 LANGUAGES CXX)
 
 option(STRIDEWISE_TESTS "Build the Catch2 tests" ${PROJECT_IS_TOP_LEVEL})
 option(STRIDEWISE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(STRIDEWISE_FUZZ "Build the libFuzzer program in place of the tests (Clang only)" OFF)
 option(STRIDEWISE_UNITY "Compile the sources of each folder together" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -56,6 +57,8 @@ target_link_libraries(stridewise PUBLIC stridewise_headers)
 
 if(EMSCRIPTEN)
   include(cmake/Wasm.cmake)
+elseif(STRIDEWISE_FUZZ)
+  include(cmake/Fuzz.cmake)
 elseif(STRIDEWISE_TESTS)
   enable_testing()
   include(cmake/Tests.cmake)

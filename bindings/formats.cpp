@@ -3,7 +3,9 @@
 
 #include "handles.h"
 #include "kernels/copy.h"
+#include "onnx/adapter.h"
 #include "onnx/import.h"
+#include "onnx/unsupported.h"
 #include "tensor/npy.h"
 
 // Files stay in JavaScript, and are read by range through js/formats/sources.ts. Each of these
@@ -38,11 +40,40 @@ class JavaScriptFiles final : public onnx::Files {
   }
 };
 
+/// Replies with the list of what is unsupported, and then the graph, or else the error's message.
+void loadOnnx(MessageReader& request, Reply& reply) {
+  const bool optimize = request.next<bool>();
+  JavaScriptFiles files;
+  try {
+    auto graph = std::make_shared<Graph>(onnx::loadModel(files, optimize));
+    reply.number(0);
+    handOver(std::move(graph), reply);
+  } catch (const onnx::Unsupported& error) {
+    reply.number(error.features().size());
+    for (const std::string& feature : error.features()) reply.string(feature);
+    reply.string(error.what());
+  }
+}
+
+/// Each operator's name and first opset.
+void onnxOperators(MessageReader& /*request*/, Reply& reply) {
+  std::vector<const onnx::Adapter*> rows;
+  for (const onnx::Adapters table : onnx::adapterTables()) {
+    for (const onnx::Adapter& row : table) {
+      if (rows.empty() || rows.back()->opType != row.opType) rows.push_back(&row);
+    }
+  }
+  reply.number(rows.size());
+  for (const onnx::Adapter* row : rows) {
+    reply.string(row->opType);
+    reply.number(row->since);
+  }
+}
+
 void fromNpy(MessageReader& /*request*/, Reply& reply) {
   JavaScriptFiles files;
-  const Tensor tensor = readNpy(files.size({}), [&](uint64_t offset, std::span<std::byte> out) {
-    files.read({}, offset, out);
-  });
+  const Tensor tensor = readNpy(
+      files.size({}), [&](uint64_t offset, std::span<std::byte> out) { files.read({}, offset, out); });
   handOver(tensor.isContiguous() ? tensor : kernels::copyOf(tensor), reply);
 }
 
@@ -56,6 +87,8 @@ void headerOfNpy(MessageReader& request, Reply& reply) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(formats) {
+  expose<loadOnnx>("loadOnnx");
+  expose<onnxOperators>("onnxOperators");
   expose<fromNpy>("fromNpy");
   expose<headerOfNpy>("npyHeader");
 }

@@ -10,6 +10,8 @@ export type {
 } from './convert/operands.js';
 export type { DType, Scalar, TypedArray } from './dtypes.js';
 export { TensorError, type ErrorCode } from './errors.js';
+export type { FileLike, LoadProgress } from './formats/download.js';
+export { loadOnnx, onnxOperators, UnsupportedModelError, type LoadOnnxOptions } from './formats/onnx.js';
 export { Graph, type GraphNode, type NamedType, type NodeTime } from './graph/graph.js';
 export type { InputSpec } from './graph/specs.js';
 export { graph, type GraphOptions } from './graph/trace.js';

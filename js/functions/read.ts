@@ -84,7 +84,7 @@ export function item(x: TensorLike): Scalar {
   });
 }
 
-/** A copy that onnxruntime-web takes as a feed, and transformers.js's `Tensor` as its argument. */
+/** A copy that onnxruntime-web takes as a feed, and transformers.js as `new Tensor(type, data, dims)`. */
 export function toObject(x: TensorLike): TensorObject {
   return call('toObject', () => {
     const tensor = asTensor(x);

@@ -4,11 +4,11 @@ import type { Graph, GraphNode, NodeTime } from './graph.js';
 /** Longer cells push their own row aside, not every row. */
 const WIDEST_COLUMN = 48;
 
-function showType({ dtype, shape }: TensorType): string {
+export function showType({ dtype, shape }: TensorType): string {
   return dtype + showShape(shape);
 }
 
-function alignColumns(rows: readonly string[][]): string {
+export function alignColumns(rows: readonly string[][]): string {
   const widths: number[] = [];
   for (const row of rows) {
     row.forEach((cell, i) => {

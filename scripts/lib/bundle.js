@@ -35,6 +35,25 @@ function bundleFor(platform, wasmFolder, options) {
   });
 }
 
+/** The command line uses the Node bundle, and holds no second copy of the library. */
+function bundleCommand() {
+  const library = { path: './node.cjs', external: true };
+  return esbuild.build({
+    absWorkingDir: root,
+    entryPoints: ['js/cli/main.ts'],
+    outfile: 'dist/cli.cjs',
+    bundle: true,
+    platform: 'node',
+    target: 'es2022',
+    plugins: [
+      {
+        name: 'library',
+        setup: (build) => build.onResolve({ filter: /^\.\.\/index\.js$/ }, () => library),
+      },
+    ],
+  });
+}
+
 /**
  * Bundles the TypeScript with the glue, once for browsers and once for Node.
  * @param {string} wasmFolder
@@ -48,6 +67,7 @@ export async function bundle(wasmFolder) {
       // The glue reads its own URL only to find the wasm file, which init() hands to it.
       define: { 'import.meta.url': '""' },
     }),
+    bundleCommand(),
   ]);
   const names = browser.metafile?.outputs['dist/browser.js']?.exports ?? [];
   // `import` goes through the CommonJS file, so that a process has one heap and one Tensor class.

@@ -66,3 +66,17 @@ export function buildNativeTests(name, files = []) {
   build(folder, 'stridewise_tests');
   return join(folder, 'stridewise_tests');
 }
+
+/** Builds the libFuzzer program and returns its path. */
+export function buildFuzzer() {
+  const folder = configure('fuzz', {
+    CMAKE_BUILD_TYPE: 'Debug',
+    CMAKE_CXX_COMPILER: 'clang++',
+    CMAKE_CXX_FLAGS_DEBUG: '-g1',
+    STRIDEWISE_FUZZ: 'ON',
+    STRIDEWISE_SANITIZE: 'ON',
+    STRIDEWISE_UNITY: 'ON',
+  });
+  build(folder, 'stridewise_fuzz');
+  return join(folder, 'stridewise_fuzz');
+}

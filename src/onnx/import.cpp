@@ -47,4 +47,14 @@ Program importModel(Files& files) {
   return std::move(importer.program());
 }
 
+Graph loadModel(Files& files, bool optimize) {
+  Program program = importModel(files);
+  try {
+    return Graph(std::move(program), optimize);
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::Memory) throw;
+    fail(ErrorCode::Model, error.what());
+  }
+}
+
 }  // namespace stridewise::onnx

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/program.h"
+#include "graph/graph.h"
 #include "onnx/files.h"
 
 namespace stridewise::onnx {
@@ -8,5 +8,8 @@ namespace stridewise::onnx {
 /// Reads an ONNX model. Throws `Unsupported` with all that it needs and we lack, a `Model` error if
 /// it is malformed, and a `Memory` error past a limit.
 Program importModel(Files& files);
+
+/// The same, made ready to run. A model whose types contradict each other is malformed too.
+Graph loadModel(Files& files, bool optimize = true);
 
 }  // namespace stridewise::onnx

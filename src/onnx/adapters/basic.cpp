@@ -1,6 +1,7 @@
 // Constants, shapes, casts, views and control flow.
 #include <array>
 
+#include "graph/if.h"
 #include "onnx/adapter.h"
 #include "ops/cast.h"
 #include "ops/range.h"
@@ -84,6 +85,12 @@ void lowerTranspose(OnnxNode& node) { node.become(Transpose{node.find<Ints>("per
 
 void lowerExpand(OnnxNode& node) { node.become(Expand{.bidirectional = true}); }
 
+void lowerIf(OnnxNode& node) {
+  ValueIds inputs = node.inputs();
+  std::vector<Program> branches = node.branches({"then_branch", "else_branch"}, inputs);
+  node.become(If(std::move(branches[0]), std::move(branches[1])), inputs);
+}
+
 constexpr auto kBasicAdapters = std::to_array<Adapter>({
     {"Cast", 6, 1, 1, lowerCast},
     {"CastLike", 15, 2, 1, lowerCastLike},
@@ -93,6 +100,7 @@ constexpr auto kBasicAdapters = std::to_array<Adapter>({
     {"Dropout", 12, {1, 3}, {1, 2}, lowerDropout},
     {"Expand", 8, 2, 1, lowerExpand},
     {"Identity", 1, 1, 1, lowerTo<Identity>},
+    {"If", 1, 1, {1, Arity::kAny}, lowerIf},
     {"Range", 11, 3, 1, lowerRange},
     {"Reshape", 5, 2, 1, lowerReshape},
     {"Shape", 1, 1, 1, lowerTo<ShapeOf>},

@@ -1,0 +1,61 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { root } from '../../scripts/lib/run.js';
+import { model, node, value } from '../support/onnx/build.js';
+
+const { bin } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const folder = mkdtempSync(join(tmpdir(), 'stridewise-'));
+after(() => rmSync(folder, { recursive: true }));
+
+function inspect(bytes, ...options) {
+  writeFileSync(join(folder, 'm.onnx'), bytes);
+  const args = [join(root, bin.stridewise), 'inspect', 'm.onnx', ...options];
+  return spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' });
+}
+
+const inputs = [value('x', 'float32', ['batch', 3])];
+const small = model({ inputs, nodes: [node('Identity', ['x'], ['same']), node('Relu', ['same'], ['y'])] });
+
+test('inspect prints inputs, outputs, operators and times', () => {
+  const { status, stdout } = inspect(small, '--profile');
+  assert.equal(status, 0);
+  assert.match(stdout, /Inputs\n {2}x {2}float32\[batch, 3\]\n\nOutputs\n {2}y {2}float32\[batch, 3\]/);
+  assert.match(stdout, /Identity +1 +0\n +Relu +1 +1\n +total +2 +1/);
+  assert.match(stdout, /zeros of x \[1, 3\]\n +Relu +\d+\.\d+ ms/);
+});
+
+test('--json gives the same, and sizes can be set', () => {
+  for (const setting of ['--dim=batch=5', '--shape=x=5,3']) {
+    const { profile, ...report } = JSON.parse(inspect(small, '--json', '--profile', setting).stdout);
+    const type = { dtype: 'float32', shape: [5, 3] };
+    const operators = { before: { Identity: 1, Relu: 1 }, after: { Relu: 1 } };
+    assert.deepEqual(report, { inputs: { x: type }, outputs: { y: type }, operators, unsupported: [] });
+    assert.deepEqual([profile.shapes, Object.keys(profile.ms)], [{ x: [5, 3] }, ['Relu']]);
+  }
+});
+
+test('what is unsupported is listed, without its control characters', () => {
+  const bytes = model({ inputs, nodes: [node('Det', ['x'], ['d']), node('\x1b[2J', ['d'], ['y'])] });
+  const { status, stdout } = inspect(bytes);
+  assert.deepEqual([status, stdout], [1, 'Unsupported\n  operator \ufffd[2J\n  operator Det\n']);
+  assert.equal(JSON.parse(inspect(bytes, '--json').stdout).unsupported[1], 'operator Det');
+});
+
+test('a mistake gets its cause and no stack trace', () => {
+  const cases = [
+    [inspect('<html>'), /an HTML page/],
+    [inspect(small, '--dim', 'bacth=1'), /no input has a dimension named bacth/],
+    [inspect(small, '--dim', 'batch'), /"batch" is malformed/],
+    [inspect(small, '--fast'), /Unknown option '--fast'/],
+    [inspect(small, 'other.onnx'), /^Usage/],
+  ];
+  for (const [{ status, stdout, stderr }, cause] of cases) {
+    assert.deepEqual([status > 0, stdout], [true, '']);
+    assert.match(stderr, cause);
+    assert.doesNotMatch(stderr, /\n +at /);
+  }
+});

@@ -1,0 +1,217 @@
+// Where loadOnnx takes a model and its external data from.
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, afterEach, test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { runInNewContext } from 'node:vm';
+import { gzipSync } from 'node:zlib';
+import * as sw from 'stridewise';
+import { externalTensor, model, node, tensor } from '../support/onnx/build.js';
+import { runOnce } from '../support/onnx/run.js';
+
+await sw.init();
+afterEach(() => assert.equal(sw.memory().bytes, 0));
+
+const y = Array.from({ length: 30000 }, (_, i) => i);
+const bytes = model({ weights: [tensor('y', 'int32', [y.length], y)] });
+
+const root = mkdtempSync(join(tmpdir(), 'stridewise-'));
+const folder = join(root, 'model');
+mkdirSync(join(folder, 'weights'), { recursive: true });
+after(() => rmSync(root, { recursive: true }));
+
+function save(name, content) {
+  writeFileSync(join(folder, name), content);
+  return join(folder, name);
+}
+
+const routes = {
+  '/model.onnx': (response) => response.end(bytes),
+  '/zipped.onnx': (response) => response.setHeader('content-encoding', 'gzip').end(gzipSync(bytes)),
+  '/stalled.onnx': (response) =>
+    response.setHeader('content-length', bytes.length).write(bytes.subarray(0, 99)),
+  '/dropped.onnx': (response) => response.write(bytes.subarray(0, 99), () => response.destroy()),
+  '/huge.onnx': (response) => response.setHeader('content-length', 2 ** 33).write('\x08'),
+  '/missing.onnx': (response) => response.writeHead(404).end('<html>'),
+};
+const server = createServer((request, response) => routes[request.url](response));
+await once(server.listen(0, '127.0.0.1'), 'listening');
+const url = (name) => `http://127.0.0.1:${server.address().port}/${name}.onnx`;
+after(() => server.close().closeAllConnections());
+
+function inChunks(size) {
+  const chunks = [];
+  for (let at = 0; at < bytes.length; at += size)
+    chunks.push(bytes.subarray(at, at + size), new Uint8Array(0));
+  return new Response(ReadableStream.from(chunks));
+}
+
+test('a model loads from bytes, a URL, a Response, a Blob or a path', async () => {
+  const path = save('plain.onnx', bytes);
+  const foreign = runInNewContext(`new Uint8Array(${bytes.length})`);
+  foreign.set(bytes);
+  const offset = Buffer.concat([Buffer.alloc(3), bytes]);
+  const sources = [
+    bytes,
+    foreign.buffer,
+    new DataView(offset.buffer, offset.byteOffset + 3, bytes.length),
+    url('model'),
+    new URL(url('zipped')),
+    await fetch(url('model')),
+    inChunks(777),
+    new Blob([bytes]),
+    path,
+    pathToFileURL(path),
+  ];
+  for (const source of sources) {
+    const reports = [];
+    assert.deepEqual(await runOnce(source, {}, { onProgress: (report) => reports.push(report) }), {
+      y,
+    });
+    assert.deepEqual(reports.at(-1), { loaded: bytes.length, total: bytes.length });
+    reports.forEach(({ loaded, total = bytes.length }, i) => {
+      assert.ok(loaded >= (reports[i - 1]?.loaded ?? 0) && total === bytes.length);
+    });
+  }
+});
+
+test("a view of the heap survives the heap's growth", async () => {
+  const size = sw.memory().heapBytes;
+  const large = sw.tensor(model({ weights: [tensor('y', 'uint8', [size], new Uint8Array(size))] }));
+  const graph = await sw.loadOnnx(large.view());
+  assert.deepEqual(graph.outputs.y.shape, [size]);
+  graph.dispose();
+  large.dispose();
+});
+
+test('a file that cannot be read is named, with the cause', async () => {
+  const used = new Response(bytes);
+  await used.arrayBuffer();
+  const cases = [
+    [url('missing'), /missing\.onnx: HTTP 404/],
+    [url('dropped'), /cannot read http.*dropped\.onnx/],
+    [used, /has been read already/],
+    [new Response(null), /the file is empty/],
+    [join(folder, 'absent.onnx'), /absent\.onnx: ENOENT/],
+    [folder, /not a regular file/],
+    [url('huge'), /larger than the limit/, 'memory'],
+    [42, /the model must be bytes, a URL/, 'value'],
+  ];
+  for (const [source, message, code = 'model'] of cases) {
+    await assert.rejects(sw.loadOnnx(source), { name: 'TensorError', code, message });
+  }
+});
+
+test('bad options are refused', async () => {
+  const cases = [
+    { optimise: true },
+    { optimize: 1 },
+    { signal: {} },
+    { onProgress: 1 },
+    { externalData: 'a' },
+    { externalData: [{}] },
+  ];
+  for (const options of cases) await assert.rejects(sw.loadOnnx(bytes, options), { code: 'value' });
+});
+
+test("an abort rejects with the signal's reason, before or during a download", async () => {
+  const reason = new Error('enough');
+  const isReason = (error) => error === reason;
+  await assert.rejects(sw.loadOnnx(bytes, { signal: AbortSignal.abort(reason) }), isReason);
+  for (const source of [url('stalled'), await fetch(url('stalled'))]) {
+    const controller = new AbortController();
+    const onProgress = ({ total }) => {
+      assert.equal(total, bytes.length);
+      setImmediate(() => controller.abort(reason));
+    };
+    await assert.rejects(sw.loadOnnx(source, { signal: controller.signal, onProgress }), isReason);
+  }
+});
+
+const data = Int32Array.of(1, 2, 3, 4);
+const external = (location, entries = { offset: 4, length: 8 }) =>
+  model({ weights: [externalTensor('y', 'int32', [2], { location, ...entries })] });
+
+test('external data comes through externalData', async () => {
+  const given = [
+    { 'w.bin': data },
+    { './w.bin': new Blob([data]) },
+    [{ path: 'w.bin', data: save('other.bin', data) }],
+  ];
+  for (const externalData of given) {
+    assert.deepEqual(await runOnce(external('w.bin'), {}, { externalData }), { y: [2, 3] });
+  }
+  assert.deepEqual(await runOnce(external('./w', {}), {}, { externalData: { w: data } }), {
+    y: [1, 2],
+  });
+  await assert.rejects(sw.loadOnnx(external('package.json')), {
+    code: 'model',
+    message: /"package.json": pass it in externalData/,
+  });
+});
+
+test("external data comes from the model's folder, and nowhere else", async () => {
+  const secret = join(root, 'secret.bin');
+  writeFileSync(secret, data);
+  save('weights/w.bin', data);
+  save('..w.bin', data);
+  symlinkSync(join(folder, 'weights/w.bin'), join(folder, 'inside.bin'));
+  symlinkSync(secret, join(folder, 'outside.bin'));
+  symlinkSync(root, join(folder, 'up'));
+  symlinkSync(folder, join(root, 'alias'));
+  for (const location of ['weights/w.bin', 'inside.bin', '..w.bin']) {
+    save('m.onnx', external(location));
+    assert.deepEqual(await runOnce(join(root, 'alias/m.onnx')), { y: [2, 3] });
+  }
+  for (const location of [
+    '../secret.bin',
+    '../absent.bin',
+    'weights/../../secret.bin',
+    secret,
+    'outside.bin',
+    'up/secret.bin',
+  ]) {
+    await assert.rejects(sw.loadOnnx(save('m.onnx', external(location))), {
+      code: 'model',
+      message: /outside the model's folder/,
+    });
+  }
+  for (const location of ['absent.bin', 'weights', 'a\0b']) {
+    await assert.rejects(sw.loadOnnx(save('m.onnx', external(location))), {
+      code: 'model',
+      message: /cannot read the external data/,
+    });
+  }
+});
+
+test('a range of external data must fit its tensor and its file', async () => {
+  const cases = [
+    [{ offset: 12 }, /truncated: it has 16 bytes/],
+    [{ offset: 2n ** 64n - 4n }, /truncated/],
+    [{ length: 12 }, /needs 8 bytes, but has 12/],
+    [{ offset: -1 }, /the offset of its external data is '-1'/],
+  ];
+  for (const [entries, message] of cases) {
+    await assert.rejects(sw.loadOnnx(external('w', entries), { externalData: { w: data } }), {
+      code: 'model',
+      message,
+    });
+  }
+});
+
+test('tied weights are read once, and a file is not multiplied by overlaps', async () => {
+  const sumOf = (...offsets) =>
+    model({
+      weights: offsets.map((offset, i) =>
+        externalTensor(`w${i}`, 'int32', [3], { location: 'w', offset }),
+      ),
+      nodes: [node('Add', ['w0', 'w1'], ['y'])],
+    });
+  const options = { externalData: { w: data } };
+  assert.deepEqual(await runOnce(sumOf(4, 4), {}, options), { y: [4, 6, 8] });
+  await assert.rejects(sw.loadOnnx(sumOf(0, 4), options), { code: 'model', message: /overlap/ });
+});
