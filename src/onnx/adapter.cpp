@@ -16,6 +16,9 @@ std::span<const Adapters> adapterTables() {
       // Elementwise and vision
 
       // Products
+      productAdapters(),
+      recurrentAdapters(),
+      windowAdapters(),
   };
   // clang-format on
   return kTables;

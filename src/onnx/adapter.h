@@ -49,6 +49,9 @@ Adapters indexingAdapters();
 // Elementwise and vision
 
 // Products
+Adapters productAdapters();
+Adapters recurrentAdapters();
+Adapters windowAdapters();
 
 /// Every table.
 std::span<const Adapters> adapterTables();
