@@ -72,8 +72,9 @@ void onnxOperators(MessageReader& /*request*/, Reply& reply) {
 
 void fromNpy(MessageReader& /*request*/, Reply& reply) {
   JavaScriptFiles files;
-  const Tensor tensor = readNpy(
-      files.size({}), [&](uint64_t offset, std::span<std::byte> out) { files.read({}, offset, out); });
+  const Tensor tensor = readNpy(files.size({}), [&](uint64_t offset, std::span<std::byte> out) {
+    files.read({}, offset, out);
+  });
   handOver(tensor.isContiguous() ? tensor : kernels::copyOf(tensor), reply);
 }
 

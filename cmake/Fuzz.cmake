@@ -1,4 +1,4 @@
-# The libFuzzer program, which scripts/fuzz.js builds with Clang and runs.
+# The libFuzzer program, which tests/fuzz/run.js builds with Clang and runs.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/*.cpp)
 add_executable(stridewise_fuzz ${fuzz_sources})
 target_link_libraries(stridewise_fuzz PRIVATE stridewise)

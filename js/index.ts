@@ -11,7 +11,12 @@ export type {
 export type { DType, Scalar, TypedArray } from './dtypes.js';
 export { TensorError, type ErrorCode } from './errors.js';
 export type { FileLike, LoadProgress } from './formats/download.js';
-export { loadOnnx, onnxOperators, UnsupportedModelError, type LoadOnnxOptions } from './formats/onnx.js';
+export {
+  loadOnnx,
+  onnxOperators,
+  UnsupportedModelError,
+  type LoadOnnxOptions,
+} from './formats/onnx.js';
 export { Graph, type GraphNode, type NamedType, type NodeTime } from './graph/graph.js';
 export type { InputSpec } from './graph/specs.js';
 export { graph, type GraphOptions } from './graph/trace.js';

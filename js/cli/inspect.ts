@@ -21,7 +21,10 @@ export interface Report {
 const PROFILE_RUNS = 5;
 
 /** Largest first. */
-function totalsByOperator<T extends sw.GraphNode>(nodes: T[], amountOf: (node: T) => number): Record<string, number> {
+function totalsByOperator<T extends sw.GraphNode>(
+  nodes: T[],
+  amountOf: (node: T) => number,
+): Record<string, number> {
   const totals = new Map<string, number>();
   for (const node of nodes) totals.set(node.op, (totals.get(node.op) ?? 0) + amountOf(node));
   return Object.fromEntries([...totals].sort((a, b) => b[1] - a[1]));
@@ -53,7 +56,10 @@ function profileOf(graph: sw.Graph): Report['profile'] {
     return [name, sw.zeros(sizes, { dtype })] as const;
   });
   const runs = Array.from({ length: PROFILE_RUNS }, () => graph.profile(Object.fromEntries(feeds)));
-  const fastest = runs[0].map((node, i) => ({ ...node, ms: Math.min(...runs.map((run) => run[i].ms)) }));
+  const fastest = runs[0].map((node, i) => ({
+    ...node,
+    ms: Math.min(...runs.map((run) => run[i].ms)),
+  }));
   return {
     shapes: Object.fromEntries(feeds.map(([name, { shape }]) => [name, shape])),
     ms: totalsByOperator(fastest, ({ ms }) => ms),

@@ -14,8 +14,18 @@ function section(title: string, rows: string[][]): string {
 const sum = (amounts: Record<string, number>): number =>
   Object.values(amounts).reduce((total, amount) => total + amount, 0);
 
-export function printReport({ inputs = {}, outputs = {}, operators, unsupported, profile }: Report): string {
-  if (!operators) return section('Unsupported', unsupported.map((feature) => [feature]));
+export function printReport({
+  inputs = {},
+  outputs = {},
+  operators,
+  unsupported,
+  profile,
+}: Report): string {
+  if (!operators)
+    return section(
+      'Unsupported',
+      unsupported.map((feature) => [feature]),
+    );
   const portRows = (ports: Record<string, TensorType>): string[][] =>
     Object.entries(ports).map(([name, type]) => [name, showType(type)]);
   const { before, after } = operators;
@@ -38,7 +48,9 @@ export function printReport({ inputs = {}, outputs = {}, operators, unsupported,
       `${ms.toFixed(3)} ms`.padStart(12),
       `${((100 * ms) / (total || 1)).toFixed(1)}%`.padStart(6),
     ];
-    const fed = Object.entries(profile.shapes).map(([name, shape]) => `${name} [${shape.join(', ')}]`);
+    const fed = Object.entries(profile.shapes).map(
+      ([name, shape]) => `${name} [${shape.join(', ')}]`,
+    );
     const rows = Object.entries({ ...profile.ms, total }).map(timeRow);
     sections.push(section(printable(`Time, on zeros of ${fed.join(', ')}`), rows));
   }

@@ -72,7 +72,9 @@ function reportingFailures(name: string, open: () => Source): Source {
 function importModel(model: OpenedFile, external: Map<string, Source>, optimize: boolean): Graph {
   const open = (name: string): Source =>
     reportingFailures(name ? `the external data ${show(name)}` : 'the model', () => {
-      const source = name ? (external.get(withoutDotSlash(name)) ?? model.openBeside?.(name)) : model;
+      const source = name
+        ? (external.get(withoutDotSlash(name)) ?? model.openBeside?.(name))
+        : model;
       if (!source) throw new Error('pass it in externalData');
       return source;
     });
@@ -109,7 +111,10 @@ export async function loadOnnx(model: FileLike, options?: LoadOnnxOptions): Prom
     const file = await openFile('the model', model, { signal, onProgress });
     const external = new Map<string, Source>();
     for (const [name, data] of entries) {
-      external.set(withoutDotSlash(name), await openFile(`externalData ${show(name)}`, data, { signal }));
+      external.set(
+        withoutDotSlash(name),
+        await openFile(`externalData ${show(name)}`, data, { signal }),
+      );
     }
     signal?.throwIfAborted();
     onProgress?.({ loaded: file.size, total: file.size });

@@ -57,7 +57,7 @@ class OnnxNode {
     return value;
   }
   template <class T>
-  T get(std::string_view name, std::type_identity_t<T> otherwise) {
+  T get(std::string_view name, const std::type_identity_t<T>& otherwise) {
     return find<T>(name).value_or(otherwise);
   }
   template <class T>

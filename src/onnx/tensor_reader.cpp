@@ -79,8 +79,8 @@ void decodeVarints(std::string_view encoded, DType dtype, std::byte* out) {
 
 uint64_t parseByteCount(std::string_view key, std::string_view digits) {
   uint64_t value = 0;
-  const char* const end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, value);
+  const char* const end = std::to_address(digits.end());
+  const auto [stop, error] = std::from_chars(std::to_address(digits.begin()), end, value);
   if (error != std::errc() || stop != end) {
     fail(ErrorCode::Model, "the ", key, " of its external data is '", digits, "'");
   }

@@ -32,12 +32,14 @@ bool isQuick(const Program& program) {
   return std::ranges::all_of(program.values, [](const Value& value) {
     double elements = 1;
     for (const Dim& dim : value.type.dims) elements *= std::max<double>(dim.bounds().min, 1);
-    return elements < 1e6 || std::ranges::any_of(value.type.dims, [](const Dim& dim) { return dim.is(0); });
+    return elements < 1e6 ||
+           std::ranges::any_of(value.type.dims, [](const Dim& dim) { return dim.is(0); });
   });
 }
 
 void checkInference(const Type& inferred, const Tensor& actual) {
-  bool holds = inferred.dtype == actual.dtype() && (!inferred.ranked || inferred.rank() == actual.rank());
+  bool holds =
+      inferred.dtype == actual.dtype() && (!inferred.ranked || inferred.rank() == actual.rank());
   for (size_t axis = 0; holds && axis < inferred.rank(); ++axis) {
     holds = inferred.dims[axis].bounds().contains(actual.dim(axis));
   }

@@ -9,7 +9,6 @@
 #include "harness.h"
 #include "onnx/wire.h"
 
-
 namespace stridewise::fuzz {
 namespace {
 
@@ -105,6 +104,8 @@ class Mutator {
 
 }  // namespace
 
-std::string mutateProtobuf(std::string_view message, unsigned seed) { return Mutator(seed).mutate(message); }
+std::string mutateProtobuf(std::string_view message, unsigned seed) {
+  return Mutator(seed).mutate(message);
+}
 
 }  // namespace stridewise::fuzz

@@ -12,7 +12,12 @@ function patterned({ dtype, shape }) {
     typeof size === 'number' ? size : Number(/^n(\d)$/.exec(size)?.[1] ?? 2),
   );
   const count = sizes.reduce((product, size) => product * size, 1);
-  return sw.arange(2, count + 2).remainder(4).subtract(1).reshape(sizes).astype(dtype);
+  return sw
+    .arange(2, count + 2)
+    .remainder(4)
+    .subtract(1)
+    .reshape(sizes)
+    .astype(dtype);
 }
 
 const targets = {

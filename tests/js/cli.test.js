@@ -18,28 +18,44 @@ function inspect(bytes, ...options) {
 }
 
 const inputs = [value('x', 'float32', ['batch', 3])];
-const small = model({ inputs, nodes: [node('Identity', ['x'], ['same']), node('Relu', ['same'], ['y'])] });
+const small = model({
+  inputs,
+  nodes: [node('Identity', ['x'], ['same']), node('Relu', ['same'], ['y'])],
+});
 
 test('inspect prints inputs, outputs, operators and times', () => {
   const { status, stdout } = inspect(small, '--profile');
   assert.equal(status, 0);
-  assert.match(stdout, /Inputs\n {2}x {2}float32\[batch, 3\]\n\nOutputs\n {2}y {2}float32\[batch, 3\]/);
+  assert.match(
+    stdout,
+    /Inputs\n {2}x {2}float32\[batch, 3\]\n\nOutputs\n {2}y {2}float32\[batch, 3\]/,
+  );
   assert.match(stdout, /Identity +1 +0\n +Relu +1 +1\n +total +2 +1/);
   assert.match(stdout, /zeros of x \[1, 3\]\n +Relu +\d+\.\d+ ms/);
 });
 
 test('--json gives the same, and sizes can be set', () => {
   for (const setting of ['--dim=batch=5', '--shape=x=5,3']) {
-    const { profile, ...report } = JSON.parse(inspect(small, '--json', '--profile', setting).stdout);
+    const { profile, ...report } = JSON.parse(
+      inspect(small, '--json', '--profile', setting).stdout,
+    );
     const type = { dtype: 'float32', shape: [5, 3] };
     const operators = { before: { Identity: 1, Relu: 1 }, after: { Relu: 1 } };
-    assert.deepEqual(report, { inputs: { x: type }, outputs: { y: type }, operators, unsupported: [] });
+    assert.deepEqual(report, {
+      inputs: { x: type },
+      outputs: { y: type },
+      operators,
+      unsupported: [],
+    });
     assert.deepEqual([profile.shapes, Object.keys(profile.ms)], [{ x: [5, 3] }, ['Relu']]);
   }
 });
 
 test('what is unsupported is listed, without its control characters', () => {
-  const bytes = model({ inputs, nodes: [node('Det', ['x'], ['d']), node('\x1b[2J', ['d'], ['y'])] });
+  const bytes = model({
+    inputs,
+    nodes: [node('Det', ['x'], ['d']), node('\x1b[2J', ['d'], ['y'])],
+  });
   const { status, stdout } = inspect(bytes);
   assert.deepEqual([status, stdout], [1, 'Unsupported\n  operator \ufffd[2J\n  operator Det\n']);
   assert.equal(JSON.parse(inspect(bytes, '--json').stdout).unsupported[1], 'operator Det');

@@ -61,8 +61,8 @@ test("toObject feeds transformers.js's Tensor, and tensor takes that", { skip },
       const x = sample(dtype);
       const { type, data, dims } = x.toObject();
       const theirs = new Tensor(type, data, dims);
-        assertSame(theirs, x);
-        assertSame(theirs.transpose(1, 0), x.transpose());
+      assertSame(theirs, x);
+      assertSame(theirs.transpose(1, 0), x.transpose());
     });
   }
 });

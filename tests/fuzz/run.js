@@ -4,11 +4,12 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { seeds } from '../tests/fuzz/seeds.js';
-import { buildFuzzer } from './lib/cmake.js';
-import { buildPackage } from './lib/package-build.js';
-import { announce, main, run, ScriptError } from './lib/run.js';
-import { toolchain } from './lib/toolchain.js';
+
+import { buildFuzzer } from '../../scripts/lib/cmake.js';
+import { buildPackage } from '../../scripts/lib/package-build.js';
+import { announce, main, run, ScriptError } from '../../scripts/lib/run.js';
+import { toolchain } from '../../scripts/lib/toolchain.js';
+import { seeds } from './seeds.js';
 
 await main(async () => {
   const { values, positionals } = parseArgs({
