@@ -6,16 +6,20 @@ namespace stridewise::kernels {
 namespace {
 
 Tensor viewOfPlane(const Tensor& tensor, const Plane& plane) {
-  // Counted from the start of the storage, since the distance in bytes may not fit an `Index`.
-  const auto position = [&](const std::byte* at) {
-    const auto start = reinterpret_cast<uintptr_t>(tensor.storage().data());
-    return static_cast<Index>((reinterpret_cast<uintptr_t>(at) - start) / tensor.itemSize());
-  };
   return tensor.view({plane.outer.size, plane.inner.size}, {plane.outer.stride, plane.inner.stride},
-                     position(plane.origin) - position(tensor.bytes()));
+                     elementsBefore(tensor, plane.origin));
 }
 
 }  // namespace
+
+Index elementsBefore(const Tensor& x, const std::byte* at) {
+  // Counted from the start of the storage, since the distance in bytes may not fit an `Index`.
+  const auto position = [&](const std::byte* pointer) {
+    const auto start = reinterpret_cast<uintptr_t>(x.storage().data());
+    return static_cast<Index>((reinterpret_cast<uintptr_t>(pointer) - start) / x.itemSize());
+  };
+  return position(at) - position(x.bytes());
+}
 
 Tensor reversedAlong(const Tensor& x, size_t axis) {
   Extents strides = x.strides();

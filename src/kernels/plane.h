@@ -29,6 +29,9 @@ struct Plane {
   }
 };
 
+/// How far `at`, in the storage of `x`, is past `x.bytes()`.
+Index elementsBefore(const Tensor& x, const std::byte* at);
+
 /// A view with one axis backwards.
 Tensor reversedAlong(const Tensor& x, size_t axis);
 

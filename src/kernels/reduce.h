@@ -5,7 +5,7 @@
 
 namespace stridewise::kernels {
 
-/// In the order of `REDUCTIONS` in js/functions/reduce.ts.
+/// In the order of `Reduction` in js/reduction.ts.
 enum class Reduction : uint8_t {
   Sum,
   Mean,

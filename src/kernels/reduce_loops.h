@@ -146,7 +146,7 @@ HWY_INLINE Index findValue(const T* at, Index count, T value) {
     if constexpr (std::is_floating_point_v<T>) matches = hn::Or(matches, hn::IsNaN(v));
     if (!hn::AllFalse(d, matches)) return i + hn::FindKnownFirstTrue(d, matches);
   }
-  while (at[i] < value || at[i] > value) ++i;
+  while (at[i] != value && !(std::is_floating_point_v<T> && std::isnan(at[i]))) ++i;
   return i;
 }
 

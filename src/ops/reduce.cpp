@@ -7,6 +7,8 @@ namespace {
 
 AxisSet everyAxis(size_t rank) { return {(1ULL << rank) - 1}; }
 
+AxisSet spatialAxes(size_t rank) { return everyAxis(rank) & ~everyAxis(2); }
+
 Type reducedType(const Type& x, AxisSet axes, bool keepDims) {
   Type result{x.dtype, {}};
   for (size_t axis = 0; axis < x.rank(); ++axis) {
@@ -44,29 +46,6 @@ Type reducedOverFedAxes(const Reduce& op, const Type& x, const std::optional<Dim
   return result;
 }
 
-DType reducedDType(const Reduce& op, DType dtype) {
-  switch (op.reduction) {
-    case Reduction::Any:
-    case Reduction::All:
-      return DType::Bool;
-    case Reduction::Max:
-    case Reduction::Min:
-      return dtype;
-    case Reduction::ArgMax:
-    case Reduction::ArgMin:
-      fail(ErrorCode::Value, "positions come from ArgMax and ArgMin");
-    default:
-      break;
-  }
-  if (!op.promotes) {
-    if (dtype == DType::Bool) fail(ErrorCode::DType, "bool takes only max and min");
-    return dtype;
-  }
-  if (op.reduction != Reduction::Sum && op.reduction != Reduction::Prod) return floatFor(dtype);
-  if (isFloat(dtype)) return dtype;
-  return isUnsignedInteger(dtype) ? DType::UInt64 : DType::Int64;
-}
-
 /// The output as the kernel takes it: with size 1 on each reduced axis.
 Tensor withReducedAxes(const Tensor& out, size_t rank, AxisSet axes) {
   if (out.rank() == rank) return out;
@@ -91,12 +70,36 @@ std::string_view Reduce::name() const {
   return kNames[static_cast<size_t>(reduction)];
 }
 
+DType Reduce::dtypeFor(DType dtype) const {
+  switch (reduction) {
+    case Reduction::Any:
+    case Reduction::All:
+      return DType::Bool;
+    case Reduction::Max:
+    case Reduction::Min:
+      return dtype;
+    case Reduction::ArgMax:
+    case Reduction::ArgMin:
+      fail(ErrorCode::Value, "positions come from ArgMax and ArgMin");
+    default:
+      break;
+  }
+  if (!followsNumpy) {
+    if (dtype == DType::Bool) fail(ErrorCode::DType, "bool takes only max and min");
+    return dtype;
+  }
+  if (reduction != Reduction::Sum && reduction != Reduction::Prod) return floatFor(dtype);
+  if (isFloat(dtype)) return dtype;
+  return isUnsignedInteger(dtype) ? DType::UInt64 : DType::Int64;
+}
+
 AxisSet Reduce::axesOf(const Ints& given, size_t rank) const {
+  if (followsNumpy) normalizeDistinctAxes(given, rank);
   return given.empty() && !noopWithEmptyAxes ? everyAxis(rank) : normalizeAxes(given, rank);
 }
 
 Types Reduce::infer(Operands in) const {
-  const Type x = in[0].withDType(reducedDType(*this, in[0].dtype));
+  const Type x = in[0].withDType(dtypeFor(in[0].dtype));
   if (in.has(1) && in[1].rank() > 1) requireRank(in[1], 1, "the axes");
   const std::optional<Ints> axes = in.has(1) ? in[1].knownInts("the axes") : Ints();
   if (!x.ranked) {
@@ -146,6 +149,21 @@ void ArgReduce::run(Inputs in, Outputs& out) const {
       result.data<T>()[i] = static_cast<T>(x.size() / result.size() - 1 - result.data<T>()[i]);
     }
   });
+}
+
+Types GlobalPool::infer(Operands in) {
+  const Type& x = in[0];
+  requireFloat(x, "the input");
+  if (!x.ranked) return {x};
+  if (x.rank() < 2) {
+    fail(ErrorCode::Shape, "the input must have a channel axis, but has shape ", x.dims);
+  }
+  return {reducedType(x, spatialAxes(x.rank()), true)};
+}
+
+void GlobalPool::run(Inputs in, Outputs& out) const {
+  kernels::reduceInto(out.allocate(), in[0], spatialAxes(in[0].rank()),
+                      averages ? Reduction::Mean : Reduction::Max);
 }
 
 }  // namespace stridewise

@@ -5,10 +5,12 @@
 #include "ops/at.h"
 #include "ops/cast.h"
 #include "ops/concat.h"
+#include "ops/cumsum.h"
 #include "ops/elementwise.h"
 #include "ops/gather.h"
 #include "ops/matmul.h"
 #include "ops/nonzero.h"
+#include "ops/normalization.h"
 #include "ops/pad.h"
 #include "ops/range.h"
 #include "ops/reduce.h"
@@ -17,6 +19,7 @@
 #include "ops/select.h"
 #include "ops/shape_of.h"
 #include "ops/slice.h"
+#include "ops/sort.h"
 #include "ops/squeeze.h"
 #include "ops/trilu.h"
 
@@ -58,7 +61,13 @@ constexpr std::array kRegistry{
 
     // Reductions and statistics
     entry<ArgReduce>(),
+    entry<CumSum>(),
+    entry<LayerNormalization>(),
+    entry<Normalize>(),
     entry<Reduce>(),
+    entry<Softmax>(),
+    entry<Sort>(),
+    entry<TopK>(),
 
     // Elementwise and vision
     entry<Binary>(),

@@ -14,8 +14,9 @@ using enum Reduction;
 constexpr double kReduceNan = std::numeric_limits<double>::quiet_NaN();
 constexpr double kReduceInf = std::numeric_limits<double>::infinity();
 
-Tensor reduceOver(const Tensor& x, Reduction reduction, const Ints& axes, bool promotes = true) {
-  return evaluate(Reduce{reduction, false, true, promotes}, {x, Tensor::ofInts(axes)});
+Tensor reduceOver(const Tensor& x, Reduction reduction, const Ints& axes,
+                  bool followsNumpy = true) {
+  return evaluate(Reduce{reduction, false, true, followsNumpy}, {x, Tensor::ofInts(axes)});
 }
 
 /// The elements behind each output, in row-major order.
@@ -181,7 +182,7 @@ TEST_CASE("reductions cross the edges of runs, blocks and tiles", "[reduce]") {
 TEST_CASE("a NaN in any place decides max, min and their positions", "[reduce]") {
   Random random(4);
   for (const DType dtype : {DType::Float16, DType::Float32, DType::Float64}) {
-    for (const Index length : {1, 2, 3, 5, 9, 37}) {
+    for (const Index length : {1, 2, 3, 5, 7, 10, 39}) {
       std::vector<double> values = valuesOf(random.tensor(dtype, {length, length}));
       for (Index i = 0; i < length; ++i) values[i * length + i] = kReduceNan;
       values[length - 1] = kReduceNan;
@@ -195,8 +196,9 @@ TEST_CASE("a NaN in any place decides max, min and their positions", "[reduce]")
 }
 
 TEST_CASE("an empty axis gives the identity", "[reduce]") {
-  const auto of = [](DType dtype, Reduction reduction, bool promotes = true) {
-    return reduceOver(Tensor::empty(dtype, {2, 0}), reduction, {1}, promotes).element<double>(1);
+  const auto of = [](DType dtype, Reduction reduction, bool followsNumpy = true) {
+    return reduceOver(Tensor::empty(dtype, {2, 0}), reduction, {1}, followsNumpy)
+        .element<double>(1);
   };
   for (const DType dtype : kAllDTypes) {
     CHECK(of(dtype, Sum) == 0);
@@ -218,8 +220,8 @@ TEST_CASE("an empty axis gives the identity", "[reduce]") {
 }
 
 TEST_CASE("integer reductions are exact, and wrap in their own dtype", "[reduce]") {
-  const auto of = [](const Tensor& x, Reduction reduction, bool promotes = false) {
-    return reduceOver(x, reduction, {0}, promotes).element<int64_t>(0);
+  const auto of = [](const Tensor& x, Reduction reduction, bool followsNumpy = false) {
+    return reduceOver(x, reduction, {0}, followsNumpy).element<int64_t>(0);
   };
   CHECK(of(Tensor::of<int64_t>({3}, {int64_t{1} << 53, 1, 2}), Sum) == 9007199254740995);
   CHECK(of(Tensor::of<int8_t>({2}, {100, 100}), Sum) == -56);
@@ -264,10 +266,25 @@ TEST_CASE("ArgReduce can select the last extreme", "[reduce]") {
   CHECK(difference(last, Tensor::of<int64_t>({2, 1}, {2, 3})).empty());
 }
 
+TEST_CASE("global pools reduce every axis after the channels", "[reduce]") {
+  Random random(5);
+  for (const Index channels : {1, 3, 19}) {
+    const Tensor x = random.tensor(DType::Float32, {2, 9, 8, channels}).permuted({0, 3, 1, 2});
+    for (const Reduction reduction : {Mean, Max}) {
+      const Tensor expected = evaluate(Reduce{reduction, true}, {x, Tensor::ofInts({2, 3})});
+      checkReduction(x, reduction, {2, 3});
+      CHECK(difference(evaluate(GlobalPool{reduction == Mean}, {x}), expected).empty());
+    }
+  }
+  CHECK(errorOf([] { inferred(GlobalPool{}, {{{DType::Float32, {3}}}}); }) ==
+        "shape: the input must have a channel axis, but has shape [3]");
+}
+
 TEST_CASE("reductions refuse bad arguments", "[reduce]") {
   const Tensor x = Tensor::zeros(DType::Float32, {2, 0});
   CHECK(errorOf([&] { reduceOver(x, Sum, {2}); }) ==
         "shape: axis 2 is out of range [-2, 1] for rank 2");
+  CHECK(errorOf([&] { reduceOver(x, Sum, {1, -1}); }) == "shape: axis 1 is repeated in [1, -1]");
   CHECK(errorOf([&] { evaluate(Reduce{}, {x, Tensor::scalar(1.0F)}); }) ==
         "dtype: the axes must have an integer dtype, not float32");
   CHECK(errorOf([&] { evaluate(Reduce{}, {Tensor::zeros(DType::Bool, {2})}); }) ==
@@ -284,7 +301,7 @@ TEST_CASE("reductions infer what can be known", "[reduce]") {
   const Reduce keeping{.keepDims = true};
 
   CHECK(inferred(Reduce{}, {x, {last.type(), &last}}) == "int32[n, 4]");
-  CHECK(inferred(Reduce{.promotes = true}, {x}) == "int64[]");
+  CHECK(inferred(Reduce{.followsNumpy = true}, {x}) == "int64[]");
   CHECK(inferred(Reduce{}, {x, fed(0)}) == "int32[]");
   CHECK(inferred(Reduce{}, {x, fed(1)}) == "int32[?, 4]");
   CHECK(inferred(Reduce{}, {x, fed(2)}) == "int32[...]");
