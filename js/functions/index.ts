@@ -8,3 +8,7 @@ export * from './indexing.js';
 export * from './gather.js';
 export * from './select.js';
 export * from './layout.js';
+export * from './normalization.js';
+export * from './reduce.js';
+export * from './sort.js';
+export * from './statistics.js';
