@@ -12,6 +12,7 @@ std::span<const Adapters> adapterTables() {
       indexingAdapters(),
 
       // Reductions and statistics
+      reduceAdapters(),
 
       // Elementwise and vision
 

@@ -45,6 +45,7 @@ Adapters basicAdapters();
 Adapters indexingAdapters();
 
 // Reductions and statistics
+Adapters reduceAdapters();
 
 // Elementwise and vision
 
