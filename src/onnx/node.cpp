@@ -63,7 +63,7 @@ const Attribute& OnnxNode::requireAttribute(std::string_view name) {
 size_t OnnxNode::choiceOf(std::string_view name, std::initializer_list<std::string_view> choices,
                           size_t otherwise) {
   const auto value = find<std::string_view>(name);
-  if (!value) return otherwise;
+  if (!value || value->empty()) return otherwise;
   const auto* const found = std::ranges::find(choices, *value);
   if (found != choices.end()) return static_cast<size_t>(found - choices.begin());
   // Going on lets the adapter read the other attributes, so that all that is lacking gets listed.
