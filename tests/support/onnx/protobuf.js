@@ -24,23 +24,38 @@ export function field(tag, value) {
 export const floatField = (tag, value) =>
   message(varint(tag * 8 + 5), bytesOf(Float32Array.of(value)));
 
+function reader(bytes) {
+  let at = 0;
+  return {
+    isDone: () => at >= bytes.length,
+    take: (length) => bytes.subarray(at, (at += length)),
+    takeVarint() {
+      let value = 0n;
+      for (let shift = 0n; ; shift += 7n) {
+        value |= BigInt(bytes[at] & 127) << shift;
+        if (bytes[at++] < 128) return value;
+      }
+    },
+  };
+}
+
 /** The values of each field with this tag: a bigint for a varint, and bytes for the rest. */
 export function valuesOf(bytes, tag) {
-  let at = 0;
-  const takeVarint = () => {
-    let value = 0n;
-    for (let shift = 0n; ; shift += 7n) {
-      value |= BigInt(bytes[at] & 127) << shift;
-      if (bytes[at++] < 128) return value;
-    }
-  };
-  const take = (length) => bytes.subarray(at, (at += length));
+  const { isDone, take, takeVarint } = reader(bytes);
   const values = [];
-  while (at < bytes.length) {
+  while (!isDone()) {
     const key = Number(takeVarint());
     const type = key & 7;
     const value = type === 0 ? takeVarint() : take({ 1: 8, 5: 4 }[type] ?? Number(takeVarint()));
     if (key >> 3 === tag) values.push(value);
   }
+  return values;
+}
+
+/** The numbers in a packed field of int32. */
+export function unpackInt32(bytes) {
+  const { isDone, takeVarint } = reader(bytes);
+  const values = [];
+  while (!isDone()) values.push(Number(BigInt.asIntN(32, takeVarint())));
   return values;
 }

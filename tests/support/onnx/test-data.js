@@ -3,14 +3,16 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { ONNX_DTYPES } from './dtypes.js';
-import { valuesOf } from './protobuf.js';
+import { unpackInt32, valuesOf } from './protobuf.js';
 
-/** A `TensorProto` with raw data, as `{ type, data, dims }`; undefined if the dtype is not ours. */
+/** A `TensorProto` with raw or int32 data, as `{ type, data, dims }`. */
 export function readTensor(bytes) {
   const code = Number(valuesOf(bytes, 2)[0]);
   const type = Object.keys(ONNX_DTYPES).find((name) => ONNX_DTYPES[name].code === code);
-  if (!type) return undefined;
-  const data = new ONNX_DTYPES[type].Array(new Uint8Array(valuesOf(bytes, 9)[0]).buffer);
+  const [raw] = valuesOf(bytes, 9);
+  const data = new ONNX_DTYPES[type].Array(
+    raw ? new Uint8Array(raw).buffer : valuesOf(bytes, 5).flatMap(unpackInt32),
+  );
   return { type, data, dims: valuesOf(bytes, 1).map(Number) };
 }
 
