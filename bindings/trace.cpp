@@ -6,6 +6,7 @@
 
 #include "graph/graph.h"
 #include "kernels/copy.h"
+#include "ops/shape_of.h"
 
 namespace stridewise::bindings {
 namespace {
@@ -27,6 +28,22 @@ void beginTrace(MessageReader& request, Reply& reply) {
   reserveHandles(inputs.size() + 2, reply);
   handOverSymbols(trace, inputs, reply);
   handOver(trace, reply);
+}
+
+/// Replies with the size that prints as that name, read from the first value that has it.
+void traceSize(MessageReader& request, Reply& reply) {
+  const std::shared_ptr<Trace> trace = readShared<Trace>(request);
+  const auto name = request.next<std::string>();
+  const std::vector<Value>& values = trace->builder().program().values;
+  for (ValueId id = 0; id < values.size(); ++id) {
+    const Dims& dims = values[id].type.dims;
+    const Dim* found = std::ranges::find_if(dims, [&](const Dim& dim) { return dim.isNamed() && text(dim) == name; });
+    if (found == dims.end()) continue;
+    const int64_t axis = found - dims.begin();
+    handOver(Symbol{trace, trace->builder().add(ShapeOf{axis, axis + 1}, {id})[0]}, reply);
+    return;
+  }
+  fail(ErrorCode::Value, "no dimension of this graph is named '", name, "'");
 }
 
 void endTrace(MessageReader& request, Reply& reply) {
@@ -78,6 +95,7 @@ void traceCall(const Symbol& symbol, Op op, std::span<const Argument> arguments,
 
 EMSCRIPTEN_BINDINGS(trace) {
   expose<beginTrace>("beginTrace");
+  expose<traceSize>("traceSize");
   expose<endTrace>("endTrace");
 }
 

@@ -16,14 +16,21 @@ const ELLIPSIS = '...';
 
 type Cells = string | Cells[];
 
+function isNearestHalf(half: number, value: number): boolean {
+  // Just below a power of two the spacing is that of the smaller exponent.
+  const exponent = Math.max(Math.floor(Math.log2(Math.abs(value))), -14);
+  return Math.abs(value - half) < 2 ** (exponent - 11);
+}
+
 /** The fewest digits that give the same element back. */
 function formatElement(value: Scalar, dtype: DType): string {
   if (Object.is(value, -0)) return '-0';
   if (typeof value !== 'number' || Number.isSafeInteger(value)) return String(value);
-  if (dtype === 'float16') return String(Number(value.toPrecision(4)));
-  for (let digits = 1; dtype === 'float32' && digits <= 9; digits++) {
+  if (dtype === 'float64') return String(value);
+  for (let digits = 1; digits <= 9; digits++) {
     const short = Number(value.toPrecision(digits));
-    if (Math.fround(short) === value) return String(short);
+    const isSame = dtype === 'float16' ? isNearestHalf(value, short) : Math.fround(short) === value;
+    if (isSame) return String(short);
   }
   return String(value);
 }

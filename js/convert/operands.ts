@@ -1,7 +1,9 @@
 // What functions use to take a `TensorLike`. Inside `call`, the tensors made here are temporaries.
 
-import { integers } from '../arguments.js';
+import { integers, listOf } from '../arguments.js';
 import type { DType, Scalar, TypedArray } from '../dtypes.js';
+import { isTracing, sizeNamed } from '../graph/open-trace.js';
+import { apply } from '../runtime/apply.js';
 import { Tensor } from '../tensor.js';
 import { fromData } from './into-heap.js';
 
@@ -27,8 +29,11 @@ export interface ImageLike {
 /** Whatever `tensor` takes. Any function takes these in place of a tensor. */
 export type TensorLike = Tensor | Scalar | TypedArray | NestedArray | ForeignTensor | ImageLike;
 
-/** One integer, a list of them, or an integer tensor, which may be symbolic. */
-export type IntegersLike = number | bigint | readonly (number | bigint)[] | TypedArray | Tensor;
+/**
+ * One integer, an integer tensor, or a list of those. Inside `graph` the tensors may be symbolic, and a
+ * list may hold the names of dimensions, as `x.shape` gives them.
+ */
+export type IntegersLike = number | bigint | readonly (number | bigint | string | Tensor)[] | TypedArray | Tensor;
 
 /** Plain numbers take the dtype `numbers`: float32 by default. */
 export function asTensor(value: unknown, numbers?: DType): Tensor {
@@ -45,10 +50,7 @@ export function asIndices(value: unknown): Tensor {
   return value instanceof Tensor ? value : fromData(value, { numbers: 'int64', code: 'index' });
 }
 
-/** An `IntegersLike`, such as axes or a shape, as the input of an operator. */
-export function asIntegers(role: string, value: unknown): Tensor {
-  if (value instanceof Tensor) return value;
-  if (typeof value === 'object' && value !== null && 'dims' in value) return asTensor(value);
+function integerVector(role: string, value: unknown): Tensor {
   // No size or axis is that large, so clamping leaves the error to the operator.
   const list = integers(role, value).map((entry) =>
     Math.min(Math.max(entry, Number.MIN_SAFE_INTEGER), Number.MAX_SAFE_INTEGER),
@@ -56,8 +58,22 @@ export function asIntegers(role: string, value: unknown): Tensor {
   return fromData(list, { dtype: 'int64' });
 }
 
-/** What is to be stored in `target`. Plain values take its dtype, and are truncated as NumPy does. */
-export function asElementsOf(target: Tensor, value: unknown): Tensor {
-  const isPlain = typeof value !== 'object' || Array.isArray(value);
-  return isPlain ? fromData(value, { dtype: target.dtype, truncates: true }) : asTensor(value);
+function isComputed(entry: unknown): boolean {
+  return entry instanceof Tensor || (typeof entry === 'string' && isTracing());
+}
+
+function entryVector(role: string, entry: unknown): Tensor {
+  if (typeof entry === 'string') return sizeNamed(entry);
+  if (!(entry instanceof Tensor)) return integerVector(role, [entry]);
+  return apply('Reshape', [entry, integerVector(role, [-1])], [false]);
+}
+
+/** An `IntegersLike`, such as axes or a shape, as the input of an operator. */
+export function asIntegers(role: string, value: unknown): Tensor {
+  if (value instanceof Tensor) return value;
+  if (typeof value !== 'object') return integerVector(role, value);
+  if (value !== null && 'dims' in value) return asTensor(value);
+  const entries = listOf(role, value, (entry) => entry);
+  if (!entries.some(isComputed)) return integerVector(role, entries);
+  return apply('Concat', entries.map((entry) => entryVector(role, entry)), [0, false]);
 }

@@ -1,10 +1,11 @@
 import { boolean, readOptions, record } from '../arguments.js';
 import { asTensor, type TensorLike } from '../convert/operands.js';
 import { core } from '../runtime/core.js';
-import { call, Resource, scopeOf } from '../runtime/lifetime.js';
+import { call, scopeOf } from '../runtime/lifetime.js';
 import { fields, readList, readNumber, request } from '../runtime/message.js';
 import { handleOf, Tensor } from '../tensor.js';
 import { Graph } from './graph.js';
+import { Trace, whileTracing } from './open-trace.js';
 import { encodeSpecs, type InputSpec } from './specs.js';
 
 /** Options of {@link graph}. */
@@ -12,9 +13,6 @@ export interface GraphOptions {
   /** Whether to fold constants, drop dead and repeated nodes, and fuse. Default: true. */
   optimize?: boolean;
 }
-
-/** The nodes added so far. Its symbolic values stop working when it is disposed. */
-class Trace extends Resource {}
 
 function beginTrace(inputs: unknown): { trace: Trace; symbols: Record<string, Tensor> } {
   const { names, encoded } = encodeSpecs(inputs);
@@ -47,7 +45,7 @@ export function graph<Input extends string, Output extends string>(
   );
   return scopeOf('graph', build, (invoke) => {
     const { trace, symbols } = call('graph', () => beginTrace(inputs));
-    const returned = invoke(symbols);
+    const returned = whileTracing(trace, () => invoke(symbols));
     return call('graph', () => endTrace(trace, returned, optimize));
   });
 }

@@ -30,6 +30,7 @@ export interface Core {
   };
 
   readonly beginTrace: Command;
+  readonly traceSize: Command;
   readonly endTrace: Command;
   readonly graphPorts: Command;
   readonly graphNodes: Command;

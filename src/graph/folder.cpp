@@ -20,7 +20,7 @@ double mostElements(const Type& type) {
 
 }  // namespace
 
-Folder::Folder(const Program& source) : bytesLeft_(kMaxFoldedBytes) {
+void Folder::allowWidening(const Program& source) {
   for (const Value& value : source.values) {
     if (value.constant) {
       bytesLeft_ += kWideningFactor * static_cast<double>(value.constant.storage().bytes());

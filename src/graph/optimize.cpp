@@ -58,7 +58,7 @@ Program optimizeForItsInputs(const Program& prepared) {
   Program program = rebuild(prepared, Simplify::ForTheseInputs);
   transformBranches(program, optimizeForItsInputs);
   fuse(program);
-  return program;
+  return rebuild(program, Simplify::ForTheseInputs);
 }
 
 }  // namespace stridewise

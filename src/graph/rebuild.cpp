@@ -16,7 +16,10 @@ constexpr size_t kMostComparedBytes = 512;
 
 class Rebuilder {
  public:
-  Rebuilder(const Program& source, Simplify level) : level_(level), folder_(source) {}
+  Rebuilder(const Program& source, Simplify level) : level_(level) {
+    // Only the first stage sees the weights as given; later allowances would compound.
+    if (level == Simplify::ForAnyInputs) folder_.allowWidening(source);
+  }
 
   Builder& builder() { return builder_; }
 
@@ -85,9 +88,24 @@ class Rebuilder {
     for (const ValueId id : node.inputs) {
       if (id != kNoValue) value(id).weak.reset();
     }
+    if (const ValueId twin = findSameContents(node); twin != kNoValue) return {twin};
     ValueIds& outputs = computed_[keyOf(node)];
-    if (outputs.empty()) outputs = commit(std::move(node), origin);
+    if (!outputs.empty()) return outputs;
+    outputs = commit(std::move(node), origin);
+    if (const auto& contents = value(outputs[0]).contents) byContents_[text(*contents)].push_back(outputs[0]);
     return outputs;
+  }
+
+  /// An earlier value that provably has the same elements, such as the shape of a similar tensor.
+  /// Only a few are compared, since symbols without a name print alike.
+  ValueId findSameContents(const Builder::Checked& node) {
+    if (!node.contents) return kNoValue;
+    const ValueIds& alike = byContents_[text(*node.contents)];
+    for (size_t i = 0; i < std::min<size_t>(alike.size(), 8); ++i) {
+      const Value& earlier = value(alike[i]);
+      if (earlier.type == node.types[0] && *earlier.contents == *node.contents) return alike[i];
+    }
+    return kNoValue;
   }
 
   ValueIds commit(Builder::Checked node, NodeId origin) {
@@ -136,6 +154,7 @@ class Rebuilder {
   Builder builder_;
   Folder folder_;
   std::unordered_map<std::string, ValueIds> computed_;
+  std::unordered_map<std::string, ValueIds> byContents_;
 };
 
 }  // namespace

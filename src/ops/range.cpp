@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "kernels/convert.h"
+#include "ops/weak_scalar.h"
 
 namespace stridewise {
 namespace {
@@ -48,6 +49,15 @@ void fillRange(const Tensor& result, DType counted, T start, T step) {
   }
 }
 
+void checkEndsFit(const Tensor& result, uint64_t start, uint64_t step) {
+  if (result.size() == 0 || result.itemSize() == sizeof(int64_t)) return;
+  PeerDType target;
+  target.add(result.dtype());
+  for (const uint64_t end : {start, start + static_cast<uint64_t>(result.size() - 1) * step}) {
+    target.resolve(static_cast<int64_t>(end), false);
+  }
+}
+
 bool countsInIntegers(DType start, DType stop, DType step) {
   return isInteger(start) && isInteger(stop) && isInteger(step);
 }
@@ -65,7 +75,11 @@ Types Range::infer(Operands in) const {
 
 void Range::run(Inputs in, Outputs& out) {
   if (countsInIntegers(in[0].dtype(), in[1].dtype(), in[2].dtype())) {
-    fillRange(out.allocate(), DType::Int64, in[0].element<uint64_t>(0), in[2].element<uint64_t>(0));
+    const auto start = in[0].element<uint64_t>(0);
+    const auto step = in[2].element<uint64_t>(0);
+    const Tensor& result = out.allocate();
+    checkEndsFit(result, start, step);
+    fillRange(result, DType::Int64, start, step);
   } else {
     fillRange(out.allocate(), DType::Float64, in[0].element<double>(0), in[2].element<double>(0));
   }

@@ -1,12 +1,18 @@
 #include "graph/passes/passes.h"
 
+#include "graph/passes/fuse_gelu.h"
+#include "graph/passes/simplify.h"
 #include "graph/rewriter.h"
 
 namespace stridewise {
 
 void rewriteWeights([[maybe_unused]] Program& program) {}
 
-void fuse([[maybe_unused]] Program& program) {}
+void fuse(Program& program) {
+  Rewriter::apply(program, fuseGelu);
+  Rewriter::apply(program, mergeTransposes);
+  Rewriter::apply(program, dropNeutralArithmetic);
+}
 
 void fusePlan([[maybe_unused]] Program& program) {}
 

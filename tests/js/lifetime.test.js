@@ -1,0 +1,94 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import * as sw from 'stridewise';
+import { assertFails, liveMemory } from '../support/tensors.js';
+
+assertFails(() => sw.tensor(1), 'state', 'init');
+await sw.init();
+
+test('a view keeps its storage alive', () => {
+  const before = liveMemory();
+  const x = sw.arange(4);
+  const view = x.reshape([2, 2]);
+  x.dispose();
+  x.dispose();
+  assert.deepEqual(liveMemory(), { tensors: before.tensors + 1, bytes: before.bytes + 16 });
+  assert.deepEqual(view.toTypedArray(), Int32Array.of(0, 1, 2, 3));
+  view[Symbol.dispose]();
+  assert.deepEqual(liveMemory(), before);
+  assertFails(() => x.copy(), 'state', 'disposed');
+  assertFails(() => x.shape, 'state', 'disposed');
+});
+
+test('scope frees what was not returned, also on a throw', () => {
+  const before = liveMemory();
+  sw.scope(() => {
+    const kept = sw.scope(() => {
+      sw.zeros([9]);
+      const result = { list: [[sw.ones([1])]] };
+      return Object.assign(result, { result });
+    });
+    assert.equal(kept.list[0][0].item(), 1);
+    assert.equal(sw.memory().tensors, before.tensors + 1);
+  });
+  const failure = new RangeError('mine');
+  const failing = () => {
+    sw.zeros([9]);
+    throw failure;
+  };
+  assert.throws(() => sw.scope(failing), (error) => error === failure);
+  assert.deepEqual(liveMemory(), before);
+});
+
+test('scope refuses an asynchronous function', () => {
+  const before = liveMemory();
+  assertFails(() => sw.scope(async () => sw.ones([1])), 'value', 'synchronous');
+  assertFails(() => sw.scope(() => Promise.resolve(sw.ones([1]))), 'value', 'synchronous');
+  assert.deepEqual(liveMemory(), before);
+});
+
+test('forgotten tensors and graphs are freed after garbage collection', async () => {
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc');
+  const before = liveMemory();
+  const forget = () => {
+    for (let i = 0; i < 1000; i++) sw.zeros([8]);
+    sw.graph({}, () => ({ y: sw.zeros([8]) }));
+  };
+  forget();
+  for (let tries = 0; tries < 50 && sw.memory().bytes > before.bytes; tries++) {
+    collect();
+    await setTimeout(5);
+  }
+  assert.deepEqual(liveMemory(), before);
+});
+
+test('data survives the heap growing under it', () => {
+  sw.scope(() => {
+    const count = sw.memory().heapBytes / 4;
+    const source = sw.arange(count);
+    const held = source.toTypedArray();
+    const { heapBytes } = sw.memory();
+    const copied = sw.tensor(source.view());
+    assert.ok(sw.memory().heapBytes > heapBytes);
+    assert.deepEqual(copied.toTypedArray(), held);
+    assert.equal(held.at(-1), count - 1);
+  });
+});
+
+test('the heap works past 2 GiB, and running out is an ordinary error', () => {
+  sw.scope(() => {
+    const large = sw.zeros([2, 2 ** 28 + 8]);
+    large.view().fill(3, -1);
+    assert.equal(large.at(1, -1).item(), 3);
+    assert.equal(large.at('::-1, -4:').sum().item(), 3);
+    const beyond = sw.arange(2 ** 24);
+    assert.ok(beyond.view().byteOffset > 2 ** 31);
+    assert.equal(beyond.max().item(), 2 ** 24 - 1);
+    assertFails(() => large.copy(), 'memory', /2147483712 bytes.*\d+ live tensors.*scope/);
+    assert.equal(sw.ones([1]).item(), 1);
+  });
+});

@@ -1,0 +1,95 @@
+#include "graph/if.h"
+#include "ops/cast.h"
+#include "ops/concat.h"
+#include "ops/elementwise.h"
+#include "ops/gather.h"
+#include "ops/range.h"
+#include "ops/reshape.h"
+#include "ops/select.h"
+#include "ops/shape_of.h"
+#include "ops/squeeze.h"
+#include "support/graphs.h"
+
+namespace stridewise::testing {
+
+TEST_CASE("a chain of shape, gather, concat and reshape resolves to names", "[graph]") {
+  Sketch g;
+  const ValueId x = g.input({Dim::named("batch"), Dim::named("n"), 6});
+  const ValueId shape = g(ShapeOf{}, {x});
+  const ValueId batch = g(Gather{}, {shape, g.ints({0})});
+  const ValueId n = g(Unsqueeze{}, {g(Gather{}, {shape, g.constant(Tensor::scalar<int64_t>(1))}), g.ints({0})});
+  const ValueId twice = g(Binary{BinaryKind::Mul}, {g(Cast{DType::Int64}, {g(Cast{DType::Int32}, {n})}), g.number(2)});
+
+  CHECK(g.typeOf(g(Reshape{}, {x, g(Concat{}, {batch, twice, g.ints({3})})})) == "float32[batch, 2*n, 3]");
+  CHECK(g.typeOf(g(Reshape{}, {x, g(Concat{}, {batch, g.ints({-1})})})) == "float32[batch, 6*n]");
+  CHECK(g.typeOf(g(Range{}, {g.ints({-1}), twice, g.ints({1})})) == "int64[2*n+1]");
+}
+
+TEST_CASE("contents that may have wrapped are not claimed", "[graph]") {
+  Sketch g;
+  const ValueId shape = g(ShapeOf{}, {g.input({Dim::named("n")})});
+  const ValueId narrowed = g(Cast{DType::Int64}, {g(Cast{DType::UInt8}, {shape})});
+  CHECK(g.typeOf(g(Expand{}, {g.input({1}), narrowed})) == "float32[0..255]");
+}
+
+TEST_CASE("a size is never -1, which decides the usual Where before an Expand", "[graph]") {
+  Sketch g;
+  const ValueId shape = g(ShapeOf{}, {g.input({Dim::named("n"), 4})});
+  const ValueId isWildcard = g(Binary{BinaryKind::Equal}, {shape, g.number(-1)});
+  const ValueId sizes = g(Where{}, {isWildcard, g.ints({1, 1}), shape});
+  CHECK(g.typeOf(g(Expand{true}, {g.input({1}), sizes})) == "float32[n, 4]");
+}
+
+TEST_CASE("a contradiction fails when the node is added, and names it", "[graph]") {
+  Sketch g;
+  const ValueId x = g.input({Dim::bounded(2, 4)});
+  const ValueId y = g.input({Dim::bounded(5, 9)});
+  CHECK(errorOf([&] { g(Binary{}, {x, y}); }) ==
+        "shape: Add node 'Add_0': shapes [2..4] and [5..9] do not broadcast on axis 0");
+}
+
+TEST_CASE("withInputs infers and folds again, plain numbers included", "[graph]") {
+  Sketch g;
+  const ValueId x = g.input({2, 3});
+  const Graph graph = g.graph({g(ShapeOf{}, {x}), g(Binary{}, {x, g.number(0.1)})});
+  CHECK(opsOf(graph) == "Add");
+
+  const std::array retyped{Graph::Retyped{"x0", {DType::Float64, {Dim::named("n")}}}};
+  Graph other = graph.withInputs(retyped);
+  CHECK(opsOf(other) == "Shape Add");
+  const std::vector<Tensor> outputs = runOn(other, {tensorOf(DType::Float64, {1}, {0})});
+  CHECK(valuesOf(outputs[0]) == std::vector<double>{1});
+  CHECK(valuesOf(outputs[1]) == std::vector<double>{0.1});
+}
+
+TEST_CASE("If gives what holds of both branches, and is inlined once decided", "[graph]") {
+  const auto branch = [](const Op& op, const Ints& argument) {
+    Sketch body;
+    const ValueId captured = body.input(Type::unranked(DType::Float32));
+    return body.program({body(op, {captured, body.ints(argument)})});
+  };
+  const If reshapeOrExpand(branch(Reshape{}, {2, 1}), branch(Expand{}, {3, 2}));
+  const Tensor pair = tensorOf(DType::Float32, {2}, {1, 2});
+
+  Sketch g;
+  const ValueId x = g.input({2});
+  const ValueId chosen = g(reshapeOrExpand, {g.input({}, DType::Bool), x});
+  CHECK(g.typeOf(chosen) == "float32[2..3, 1..2]");
+  Graph graph = g.graph({g(Unary{UnaryKind::Neg}, {chosen})});
+  CHECK(runOn(graph, {pair, Tensor::scalar(Bool8::True)})[0].shape() == Extents{2, 1});
+  CHECK(runOn(graph, {pair, Tensor::scalar(Bool8::False)})[0].shape() == Extents{3, 2});
+
+  const ValueId isPair = g(Binary{BinaryKind::Equal}, {g(ShapeOf{}, {x}), g.number(2)});
+  CHECK(opsOf(g.graph({g(reshapeOrExpand, {isPair, x})})) == "Reshape");
+
+  SECTION("a branch that cannot run fails only if it is taken") {
+    const ValueId partial = g(If(branch(Reshape{}, {5}), branch(Expand{}, {3, 2})), {1, x});
+    CHECK(g.typeOf(partial) == "float32[3, 2]");
+    Graph risky = g.graph({partial});
+    CHECK(runOn(risky, {pair, Tensor::scalar(Bool8::False)})[0].size() == 6);
+    CHECK(errorOf([&] { runOn(risky, {pair, Tensor::scalar(Bool8::True)}); }).find("cannot reshape") !=
+          std::string::npos);
+  }
+}
+
+}  // namespace stridewise::testing
