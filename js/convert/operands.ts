@@ -77,3 +77,9 @@ export function asIntegers(role: string, value: unknown): Tensor {
   if (!entries.some(isComputed)) return integerVector(role, entries);
   return apply('Concat', entries.map((entry) => entryVector(role, entry)), [0, false]);
 }
+
+/** What is to be stored in `target`. Plain values take its dtype, and are truncated as NumPy does. */
+export function asElementsOf(target: Tensor, value: unknown): Tensor {
+  const isPlain = typeof value !== 'object' || Array.isArray(value);
+  return isPlain ? fromData(value, { dtype: target.dtype, truncates: true }) : asTensor(value);
+}

@@ -1,6 +1,7 @@
 #include "graph/passes/passes.h"
 
 #include "graph/passes/fuse_gelu.h"
+#include "graph/passes/fuse_layer_norm.h"
 #include "graph/passes/simplify.h"
 #include "graph/rewriter.h"
 
@@ -9,6 +10,7 @@ namespace stridewise {
 void rewriteWeights([[maybe_unused]] Program& program) {}
 
 void fuse(Program& program) {
+  Rewriter::apply(program, fuseLayerNorm);
   Rewriter::apply(program, fuseGelu);
   Rewriter::apply(program, mergeTransposes);
   Rewriter::apply(program, dropNeutralArithmetic);
