@@ -37,7 +37,8 @@ void traceSize(MessageReader& request, Reply& reply) {
   const std::vector<Value>& values = trace->builder().program().values;
   for (ValueId id = 0; id < values.size(); ++id) {
     const Dims& dims = values[id].type.dims;
-    const Dim* found = std::ranges::find_if(dims, [&](const Dim& dim) { return dim.isNamed() && text(dim) == name; });
+    const Dim* found = std::ranges::find_if(
+        dims, [&](const Dim& dim) { return dim.isNamed() && text(dim) == name; });
     if (found == dims.end()) continue;
     const int64_t axis = found - dims.begin();
     handOver(Symbol{trace, trace->builder().add(ShapeOf{axis, axis + 1}, {id})[0]}, reply);

@@ -33,7 +33,8 @@ export type TensorLike = Tensor | Scalar | TypedArray | NestedArray | ForeignTen
  * One integer, an integer tensor, or a list of those. Inside `graph` the tensors may be symbolic, and a
  * list may hold the names of dimensions, as `x.shape` gives them.
  */
-export type IntegersLike = number | bigint | readonly (number | bigint | string | Tensor)[] | TypedArray | Tensor;
+export type IntegersLike =
+  number | bigint | readonly (number | bigint | string | Tensor)[] | TypedArray | Tensor;
 
 /** Plain numbers take the dtype `numbers`: float32 by default. */
 export function asTensor(value: unknown, numbers?: DType): Tensor {
@@ -75,7 +76,11 @@ export function asIntegers(role: string, value: unknown): Tensor {
   if (value !== null && 'dims' in value) return asTensor(value);
   const entries = listOf(role, value, (entry) => entry);
   if (!entries.some(isComputed)) return integerVector(role, entries);
-  return apply('Concat', entries.map((entry) => entryVector(role, entry)), [0, false]);
+  return apply(
+    'Concat',
+    entries.map((entry) => entryVector(role, entry)),
+    [0, false],
+  );
 }
 
 /** What is to be stored in `target`. Plain values take its dtype, and are truncated as NumPy does. */

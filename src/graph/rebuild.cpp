@@ -92,7 +92,8 @@ class Rebuilder {
     ValueIds& outputs = computed_[keyOf(node)];
     if (!outputs.empty()) return outputs;
     outputs = commit(std::move(node), origin);
-    if (const auto& contents = value(outputs[0]).contents) byContents_[text(*contents)].push_back(outputs[0]);
+    if (const auto& contents = value(outputs[0]).contents)
+      byContents_[text(*contents)].push_back(outputs[0]);
     return outputs;
   }
 

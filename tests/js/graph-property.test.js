@@ -8,7 +8,17 @@ import { DTYPES } from '../support/tensors.js';
 await sw.init();
 
 const axisOf = (k) => (k % 5) - 2;
-const SLICES = ['1:', '::-1', '..., :2', 'None', '-1', ':, 1::2', '..., None, -3:-1', '[0, -1]', 'True'];
+const SLICES = [
+  '1:',
+  '::-1',
+  '..., :2',
+  'None',
+  '-1',
+  ':, 1::2',
+  '..., None, -3:-1',
+  '[0, -1]',
+  'True',
+];
 
 /** Each takes two earlier values and a small number. None reads a shape, so all can be traced. */
 const STEPS = [
@@ -52,7 +62,13 @@ const STEPS = [
   (a, _, k) => a.pad(k % 3),
   (a) => a.flip(),
   (a) => a.shapeOf(),
-  (a, _, k) => sw.ones(a.shapeOf().multiply(2).subtract(k % 2)),
+  (a, _, k) =>
+    sw.ones(
+      a
+        .shapeOf()
+        .multiply(2)
+        .subtract(k % 2),
+    ),
   (a) => sw.arange(a.shapeOf().at(-1)),
 ];
 
@@ -65,7 +81,11 @@ const input = fc.record({
 const problem = fc.record({
   sizes: fc.record({ m: fc.nat(4), n: fc.integer({ min: 1, max: 3 }) }),
   inputs: fc.array(input, { minLength: 1, maxLength: 3 }),
-  steps: fc.array(fc.tuple(fc.nat(STEPS.length - 1), small, small, small), { minLength: 4, maxLength: 24, size: 'max' }),
+  steps: fc.array(fc.tuple(fc.nat(STEPS.length - 1), small, small, small), {
+    minLength: 4,
+    maxLength: 24,
+    size: 'max',
+  }),
 });
 
 /** A feed, and a declaration that hides some of what is true of it. */
@@ -77,7 +97,10 @@ function declare({ dtype, axes, seed }, sizes) {
     const bounds = { min: Math.max(shape[i] - (k % 3), 0), max: shape[i] + 2 };
     return [size, size, size, shape[i], bounds, null][k % 6];
   });
-  return { feed: sw.tensor(data, { dtype, shape }), spec: { dtype, shape: seed % 10 ? declared : null } };
+  return {
+    feed: sw.tensor(data, { dtype, shape }),
+    spec: { dtype, shape: seed % 10 ? declared : null },
+  };
 }
 
 function holds(dimension, size, sizes) {
@@ -99,7 +122,9 @@ function runEagerly(feeds, steps) {
       if (!value || value.size > 500 || value.ndim > 5) continue;
       values.push(value);
       // nonzero gives one result for each axis, so it cannot be traced at an unknown rank.
-      kept.push(STEPS[step].toString().includes('nonzero') ? (all) => apply(all.map(ranked)) : apply);
+      kept.push(
+        STEPS[step].toString().includes('nonzero') ? (all) => apply(all.map(ranked)) : apply,
+      );
     } catch (error) {
       if (!(error instanceof sw.TensorError)) throw error;
     }
@@ -116,11 +141,17 @@ test('random graphs infer only what is true, and agree with eager calls', () => 
     const declared = inputs.map((each) => declare(each, sizes));
     const feeds = declared.map(({ feed }) => feed);
     const { values, kept } = runEagerly(feeds, steps);
-    for (const [optimize, every] of [[false, 1], [true, 1], [true, 4]]) {
+    for (const [optimize, every] of [
+      [false, 1],
+      [true, 1],
+      [true, 4],
+    ]) {
       const trace = (symbols) => {
         const all = Object.values(symbols);
         for (const apply of kept) all.push(apply(all));
-        return Object.fromEntries([...all.entries()].filter(([i]) => (all.length - 1 - i) % every === 0));
+        return Object.fromEntries(
+          [...all.entries()].filter(([i]) => (all.length - 1 - i) % every === 0),
+        );
       };
       const graph = sw.graph({ ...declared.map(({ spec }) => spec) }, trace, { optimize });
       const results = graph.run({ ...feeds });
@@ -128,13 +159,19 @@ test('random graphs infer only what is true, and agree with eager calls', () => 
         const about = `value ${i}, inferred as ${JSON.stringify(shape)}, is ${values[i]}`;
         assert.equal(dtype, values[i].dtype, about);
         assert.equal(shape?.length ?? values[i].ndim, values[i].ndim, about);
-        assert.ok(values[i].shape.every((size, axis) => !shape || holds(shape[axis], size, sizes)), about);
+        assert.ok(
+          values[i].shape.every((size, axis) => !shape || holds(shape[axis], size, sizes)),
+          about,
+        );
         assert.deepEqual(results[i].toObject(), values[i].toObject(), about);
         checked++;
       }
     }
   };
   const numRuns = Number(process.env.STRIDEWISE_RUNS ?? 600);
-  fc.assert(fc.property(problem, (each) => sw.scope(() => check(each))), { seed: 4, numRuns, includeErrorInReport: true });
+  fc.assert(
+    fc.property(problem, (each) => sw.scope(() => check(each))),
+    { seed: 4, numRuns, includeErrorInReport: true },
+  );
   assert.ok(checked > 10 * numRuns);
 });

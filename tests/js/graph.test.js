@@ -16,9 +16,15 @@ describe('inference', () => {
   test('reductions keep names, and give what they can for axes fed at run time', () => {
     const x = float(['batch', { min: 1, max: 512 }, 384]);
     const axes = { dtype: 'int64', shape: [1] };
-    assert.deepEqual(shapeFrom([x], (x) => x.mean({ axis: 1 })), ['batch', 384]);
+    assert.deepEqual(
+      shapeFrom([x], (x) => x.mean({ axis: 1 })),
+      ['batch', 384],
+    );
     assert.equal(shapeFrom([x, axes], (x, axes) => x.reduce('sum', { axes })).length, 2);
-    assert.equal(shapeFrom([x, axes], (x, axes) => x.reduce('sum', { axes, keepdims: true })).length, 3);
+    assert.equal(
+      shapeFrom([x, axes], (x, axes) => x.reduce('sum', { axes, keepdims: true })).length,
+      3,
+    );
   });
 
   test('a strict slice is static whatever its input, and checks known bounds at once', () => {
@@ -34,13 +40,23 @@ describe('inference', () => {
     const mask = { dtype: 'bool', shape: [null, { min: 1, max: 8 }] };
     const merged = shapeFrom([mask, float([3, { min: 4, max: 20 }]), float(null)], sw.select);
     assert.deepEqual(merged, [3, { min: 4, max: 8 }]);
-    assertFails(() => shapeFrom([mask, float([3, { min: 9, max: 20 }]), float(null)], sw.select), 'shape', 'axis 1');
+    assertFails(
+      () => shapeFrom([mask, float([3, { min: 9, max: 20 }]), float(null)], sw.select),
+      'shape',
+      'axis 1',
+    );
     assertFails(() => shapeFrom([float(null), float(null), float(null)], sw.select), 'dtype');
   });
 
   test('sizes that data decides are bounded', () => {
-    assert.deepEqual(shapeFrom([float([6, 2])], (x) => x.at(x.greater(0))), [{ min: 0, max: 12 }]);
-    assert.deepEqual(shapeFrom([float([6])], (x) => x.nonzero()[0]), [{ min: 0, max: 6 }]);
+    assert.deepEqual(
+      shapeFrom([float([6, 2])], (x) => x.at(x.greater(0))),
+      [{ min: 0, max: 12 }],
+    );
+    assert.deepEqual(
+      shapeFrom([float([6])], (x) => x.nonzero()[0]),
+      [{ min: 0, max: 6 }],
+    );
   });
 
   test('sizes flow through shapeOf and through names', () => {
@@ -50,7 +66,10 @@ describe('inference', () => {
       return x.reshape(sw.concat([x.shapeOf().take([0]), tail]));
     };
     assert.deepEqual(shapeFrom([x], viaShape), ['b', '6*n']);
-    assert.deepEqual(shapeFrom([x], (x) => sw.zeros([x.shapeOf().at(1).multiply(2).add(1)])), ['2*n+1']);
+    assert.deepEqual(
+      shapeFrom([x], (x) => sw.zeros([x.shapeOf().at(1).multiply(2).add(1)])),
+      ['2*n+1'],
+    );
     const named = sw.graph({ x }, ({ x }) => ({ y: x.reshape([x.shape[1], -1, 2]) }));
     assert.deepEqual(named.outputs.y, float(['n', '3*b', 2]));
     assert.deepEqual(named.run({ x: sw.zeros([4, 5, 6]) }).y.shape, [5, 12, 2]);
@@ -69,7 +88,11 @@ describe('tracing', () => {
       }
       assertFails(() => x.set(0, 1), 'value', 'symbolic');
       assertFails(() => target.set(':', x), 'value', 'symbolic');
-      assertFails(() => sw.graph({ z: float([2]) }, ({ z }) => ({ y: z.add(x) })), 'value', 'another graph');
+      assertFails(
+        () => sw.graph({ z: float([2]) }, ({ z }) => ({ y: z.add(x) })),
+        'value',
+        'another graph',
+      );
       assert.equal(String(x), 'Tensor float32 [2] (symbolic)');
       return { y: x };
     });
@@ -95,7 +118,11 @@ describe('tracing', () => {
     assertFails(() => sw.graph({ x: float([{ min: 3, max: 2 }]) }, identity), 'shape', 'max');
     assertFails(() => sw.graph({ x: { dims: [] } }, identity), 'value', 'dtype, shape');
     assertFails(() => sw.graph({ x: float([1]) }, ({ x }) => x.add([1, 2])), 'value', '{ y }');
-    assertFails(() => sw.graph({ x: float([1]) }, async (inputs) => inputs), 'value', 'synchronous');
+    assertFails(
+      () => sw.graph({ x: float([1]) }, async (inputs) => inputs),
+      'value',
+      'synchronous',
+    );
     assert.deepEqual(liveMemory(), before);
   });
 });
@@ -133,14 +160,21 @@ describe('a graph', () => {
     assertFails(() => graph.run({ x: [[0, 0]], k: 0.5 }), 'value', 'input "k": int32 cannot hold');
     assertFails(() => graph.run({ x: [[0, 0]], k: sw.tensor(1) }), 'dtype', "input 'k'");
     assertFails(() => graph.run({ x: [0, 0], k: 1 }), 'shape', "input 'x'");
-    assertFails(() => graph.run({ x: [[0, 0]], j: 1 }), 'value', 'missing inputs [k]; unknown inputs [j]');
+    assertFails(
+      () => graph.run({ x: [[0, 0]], j: 1 }),
+      'value',
+      'missing inputs [k]; unknown inputs [j]',
+    );
   });
 
   test('times each node', () => {
     const graph = sw.graph(inputs, build);
     const feeds = { x: sw.zeros([50_000, 2]), k: 1 };
     const times = graph.profile(feeds);
-    assert.deepEqual(times.map((node) => node.op), ops(graph));
+    assert.deepEqual(
+      times.map((node) => node.op),
+      ops(graph),
+    );
     assert.ok(times[0].ms > 0);
     assert.match(graph.summary(feeds), /^Exp .* \d+\.\d+ ms$/m);
   });

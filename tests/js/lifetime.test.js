@@ -39,7 +39,10 @@ test('scope frees what was not returned, also on a throw', () => {
     sw.zeros([9]);
     throw failure;
   };
-  assert.throws(() => sw.scope(failing), (error) => error === failure);
+  assert.throws(
+    () => sw.scope(failing),
+    (error) => error === failure,
+  );
   assert.deepEqual(liveMemory(), before);
 });
 

@@ -65,7 +65,11 @@ describe('tensor', () => {
     structuredClone(detached, { transfer: [detached.buffer] });
     assertFails(() => sw.tensor([[1], [2, 3]]), 'shape', 'ragged');
     assertFails(() => sw.tensor([1, [2]]), 'shape', 'ragged');
-    assertFails(() => sw.tensor([1, 2], { shape: [3] }), 'shape', '2 elements do not fill shape [3]');
+    assertFails(
+      () => sw.tensor([1, 2], { shape: [3] }),
+      'shape',
+      '2 elements do not fill shape [3]',
+    );
     assertFails(() => sw.tensor(['1']), 'value', '"1"');
     assertFails(() => sw.tensor(detached), 'value', 'detached');
     assertFails(() => sw.tensor(cyclic), 'memory', 'cyclic');
@@ -126,7 +130,10 @@ test('astype truncates and saturates', () => {
 test('printing shows the dtype, the shape and elided values', () => {
   const small = sw.tensor([0.1, -20, NaN, -0], { shape: [2, 2] });
   assert.equal(String(small), 'Tensor float32 [2, 2]\n[[0.1, -20],\n [NaN,  -0]]');
-  assert.equal(inspect(sw.arange(2000)), 'Tensor int32 [2000]\n[   0,    1,    2, ..., 1997, 1998, 1999]');
+  assert.equal(
+    inspect(sw.arange(2000)),
+    'Tensor int32 [2000]\n[   0,    1,    2, ..., 1997, 1998, 1999]',
+  );
   assert.equal(String(sw.tensor(0.1, { dtype: 'float16' })), 'Tensor float16 []\n0.1');
   assert.ok(String(sw.broadcastTo(1, Array(11).fill(7))).length < 100_000);
   small.dispose();

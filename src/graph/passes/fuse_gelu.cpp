@@ -20,7 +20,8 @@ bool isTanhArgument(const Rewriter& rewriter, ValueId argument, ValueId x) {
   }
   const Node* sum = binaryProducer(rewriter, scaled.factors[0], BinaryKind::Add);
   if (sum == nullptr || (sum->inputs[0] != x && sum->inputs[1] != x)) return false;
-  return isProductOf(productOf(rewriter, sum->inputs[sum->inputs[0] == x ? 1 : 0]), 0.044715, {x, x, x});
+  return isProductOf(productOf(rewriter, sum->inputs[sum->inputs[0] == x ? 1 : 0]), 0.044715,
+                     {x, x, x});
 }
 
 /// The form of GELU in which `gate` is the factor `1 + ...` of `x`.
@@ -28,8 +29,10 @@ std::optional<UnaryKind> formOfGate(const Rewriter& rewriter, ValueId gate, Valu
   const auto [curve, offset] = splitOffset(rewriter, gate);
   if (offset != 1) return std::nullopt;
   const ValueId erfArgument = unaryInput(rewriter, curve, UnaryKind::Erf);
-  if (isProductOf(productOf(rewriter, erfArgument), 1 / std::numbers::sqrt2, {x})) return UnaryKind::Gelu;
-  if (isTanhArgument(rewriter, unaryInput(rewriter, curve, UnaryKind::Tanh), x)) return UnaryKind::GeluTanh;
+  if (isProductOf(productOf(rewriter, erfArgument), 1 / std::numbers::sqrt2, {x}))
+    return UnaryKind::Gelu;
+  if (isTanhArgument(rewriter, unaryInput(rewriter, curve, UnaryKind::Tanh), x))
+    return UnaryKind::GeluTanh;
   return std::nullopt;
 }
 

@@ -45,7 +45,8 @@ void absorbParameter(Rewriter& rewriter, const Node& node, size_t slot) {
     if (norm == nullptr || parameter == nullptr) continue;
     const Type& type = rewriter.typeOf(norm->outputs[0]);
     const bool fits = type.dtype == DType::Float32 && parameter->dtype() == type.dtype &&
-                      parameter->rank() == 1 && type.rank() > 0 && type.dims.back().is(parameter->dim(0));
+                      parameter->rank() == 1 && type.rank() > 0 &&
+                      type.dims.back().is(parameter->dim(0));
     if (!fits || norm->outputs.size() > 1 || norm->inputs.size() > slot) continue;
     ValueIds inputs = norm->inputs;
     inputs.resize(slot, kNoValue);

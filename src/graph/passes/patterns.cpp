@@ -32,7 +32,8 @@ void multiplyByValue(Product& product, const Rewriter& rewriter, ValueId id, int
     return;
   }
   const Node* node = rewriter.soleProducer<Binary>(id);
-  if (node == nullptr || !multiplyByNode(product, rewriter, *node, depth)) product.factors.push_back(id);
+  if (node == nullptr || !multiplyByNode(product, rewriter, *node, depth))
+    product.factors.push_back(id);
 }
 
 }  // namespace
@@ -67,7 +68,8 @@ bool isBinary(const Node& node, BinaryKind kind) {
 std::pair<ValueId, double> splitOffset(const Rewriter& rewriter, ValueId id) {
   if (const Node* sum = binaryProducer(rewriter, id, BinaryKind::Add)) {
     for (const size_t side : {0, 1}) {
-      if (const auto number = rewriter.numberOf(sum->inputs[side])) return {sum->inputs[1 - side], *number};
+      if (const auto number = rewriter.numberOf(sum->inputs[side]))
+        return {sum->inputs[1 - side], *number};
     }
   }
   return {kNoValue, 0};

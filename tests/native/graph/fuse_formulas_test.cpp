@@ -15,9 +15,12 @@ struct Formula : Sketch {
   ValueId onePlus(UnaryKind kind, ValueId a) { return plus(number(1), (*this)(Unary{kind}, {a})); }
 
   ValueId normalized(int64_t axis) {
-    const auto mean = [&](ValueId a) { return (*this)(Reduce{Reduction::Mean, true}, {a, ints({axis})}); };
+    const auto mean = [&](ValueId a) {
+      return (*this)(Reduce{Reduction::Mean, true}, {a, ints({axis})});
+    };
     const ValueId centred = (*this)(Binary{BinaryKind::Sub}, {x, mean(x)});
-    return over(centred, (*this)(Unary{UnaryKind::Sqrt}, {plus(mean(power(centred, 2)), number(1e-3))}));
+    return over(centred,
+                (*this)(Unary{UnaryKind::Sqrt}, {plus(mean(power(centred, 2)), number(1e-3))}));
   }
 
   /// The operators that are left, once the results are seen to be unchanged.
@@ -42,8 +45,10 @@ TEST_CASE("GELU is recognised however its factors are ordered", "[graph][passes]
     return f.times(f.x, f.times(f.number(0.5), f.onePlus(UnaryKind::Tanh, argument)));
   };
   CHECK(f.fused({tanhForm(f.times(f.power(f.x, 3), f.number(0.044715)))}) == "Gelu");
-  CHECK(f.fused({tanhForm(f.times(f.x, f.times(f.x, f.times(f.number(0.044715), f.x))))}) == "Gelu");
-  CHECK(f.fused({tanhForm(f.times(f.power(f.x, 2), f.number(0.044715)))}).find("Gelu") == std::string::npos);
+  CHECK(f.fused({tanhForm(f.times(f.x, f.times(f.x, f.times(f.number(0.044715), f.x))))}) ==
+        "Gelu");
+  CHECK(f.fused({tanhForm(f.times(f.power(f.x, 2), f.number(0.044715)))}).find("Gelu") ==
+        std::string::npos);
 }
 
 TEST_CASE("layer normalisation is recognised with its scale and bias", "[graph][passes]") {

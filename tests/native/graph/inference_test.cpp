@@ -17,10 +17,13 @@ TEST_CASE("a chain of shape, gather, concat and reshape resolves to names", "[gr
   const ValueId x = g.input({Dim::named("batch"), Dim::named("n"), 6});
   const ValueId shape = g(ShapeOf{}, {x});
   const ValueId batch = g(Gather{}, {shape, g.ints({0})});
-  const ValueId n = g(Unsqueeze{}, {g(Gather{}, {shape, g.constant(Tensor::scalar<int64_t>(1))}), g.ints({0})});
-  const ValueId twice = g(Binary{BinaryKind::Mul}, {g(Cast{DType::Int64}, {g(Cast{DType::Int32}, {n})}), g.number(2)});
+  const ValueId n =
+      g(Unsqueeze{}, {g(Gather{}, {shape, g.constant(Tensor::scalar<int64_t>(1))}), g.ints({0})});
+  const ValueId twice = g(Binary{BinaryKind::Mul},
+                          {g(Cast{DType::Int64}, {g(Cast{DType::Int32}, {n})}), g.number(2)});
 
-  CHECK(g.typeOf(g(Reshape{}, {x, g(Concat{}, {batch, twice, g.ints({3})})})) == "float32[batch, 2*n, 3]");
+  CHECK(g.typeOf(g(Reshape{}, {x, g(Concat{}, {batch, twice, g.ints({3})})})) ==
+        "float32[batch, 2*n, 3]");
   CHECK(g.typeOf(g(Reshape{}, {x, g(Concat{}, {batch, g.ints({-1})})})) == "float32[batch, 6*n]");
   CHECK(g.typeOf(g(Range{}, {g.ints({-1}), twice, g.ints({1})})) == "int64[2*n+1]");
 }
@@ -87,8 +90,9 @@ TEST_CASE("If gives what holds of both branches, and is inlined once decided", "
     CHECK(g.typeOf(partial) == "float32[3, 2]");
     Graph risky = g.graph({partial});
     CHECK(runOn(risky, {pair, Tensor::scalar(Bool8::False)})[0].size() == 6);
-    CHECK(errorOf([&] { runOn(risky, {pair, Tensor::scalar(Bool8::True)}); }).find("cannot reshape") !=
-          std::string::npos);
+    CHECK(errorOf([&] {
+            runOn(risky, {pair, Tensor::scalar(Bool8::True)});
+          }).find("cannot reshape") != std::string::npos);
   }
 }
 

@@ -14,7 +14,8 @@ TEST_CASE("constants fold in every dtype", "[graph]") {
     Sketch g;
     const ValueId condition = g.constant(random.tensor(DType::Bool, {9, 9}));
     const ValueId a = g.constant(random.tensor(dtype, {9, 9}));
-    const ValueId y = g(Select{}, {condition, a, g(Transpose{}, {g(Binary{BinaryKind::Max}, {a, a})})});
+    const ValueId y =
+        g(Select{}, {condition, a, g(Transpose{}, {g(Binary{BinaryKind::Max}, {a, a})})});
     CHECK(opsOf(g.graph({y})).empty());
     CHECK(optimizationChanges(g.program({y}), {}).empty());
   }
@@ -62,10 +63,12 @@ TEST_CASE("values with the same symbolic contents are computed once", "[graph]")
 TEST_CASE("rewrites keep meaning", "[graph]") {
   Sketch g;
   const ValueId x = g.input({3});
-  Graph graph = g.graph({g(Cast{DType::Bool}, {g(Cast{DType::Int32}, {x})}),
-                         g(Binary{}, {g(Binary{BinaryKind::Mul}, {x, g.number(0)}), g.number(0)}),
-                         g(Binary{BinaryKind::Mul}, {x, g.constant(tensorOf(DType::Float64, {1, 1}, {1}))})});
-  const std::vector<Tensor> outputs = runOn(graph, {tensorOf(DType::Float32, {3}, {0.5, -0.9, 1.5})});
+  Graph graph =
+      g.graph({g(Cast{DType::Bool}, {g(Cast{DType::Int32}, {x})}),
+               g(Binary{}, {g(Binary{BinaryKind::Mul}, {x, g.number(0)}), g.number(0)}),
+               g(Binary{BinaryKind::Mul}, {x, g.constant(tensorOf(DType::Float64, {1, 1}, {1}))})});
+  const std::vector<Tensor> outputs =
+      runOn(graph, {tensorOf(DType::Float32, {3}, {0.5, -0.9, 1.5})});
   CHECK(valuesOf(outputs[0]) == std::vector<double>{0, 0, 1});
   CHECK_FALSE(std::signbit(outputs[1].element<double>(1)));
   CHECK(text(outputs[2].type()) == "float64[1, 3]");
@@ -77,7 +80,8 @@ TEST_CASE("a chain of 50,000 nodes needs no recursion", "[graph]") {
   const ValueId one = g.constant(Tensor::scalar(1.0F));
   for (int i = 0; i < 50000; ++i) value = g(Binary{}, {value, one});
   Graph graph = g.graph({value});
-  CHECK(valuesOf(runOn(graph, {Tensor::zeros(DType::Float32, {2})})[0]) == std::vector<double>{50000, 50000});
+  CHECK(valuesOf(runOn(graph, {Tensor::zeros(DType::Float32, {2})})[0]) ==
+        std::vector<double>{50000, 50000});
 }
 
 }  // namespace stridewise::testing

@@ -12,11 +12,15 @@ TEST_CASE("feeds are checked against what was declared", "[graph]") {
   const ValueId a = g.input({Dim::named("n"), Dim::bounded(1, 4)});
   g.input({Dim::named("n"), 2});
   Graph graph = g.graph({a});
-  const auto errorFor = [&](const Extents& first, const Extents& second, DType dtype = DType::Float32) {
-    return errorOf([&] { runOn(graph, {Tensor::zeros(dtype, first), Tensor::zeros(DType::Float32, second)}); });
+  const auto errorFor = [&](const Extents& first, const Extents& second,
+                            DType dtype = DType::Float32) {
+    return errorOf([&] {
+      runOn(graph, {Tensor::zeros(dtype, first), Tensor::zeros(DType::Float32, second)});
+    });
   };
   CHECK(errorFor({3, 4}, {3, 2}) == "no error");
-  CHECK(errorFor({3, 4}, {3, 2}, DType::Int8) == "dtype: input 'x0' must be float32[n, 1..4], not int8[3, 4]");
+  CHECK(errorFor({3, 4}, {3, 2}, DType::Int8) ==
+        "dtype: input 'x0' must be float32[n, 1..4], not int8[3, 4]");
   CHECK(errorFor({3}, {3, 2}) == "shape: input 'x0' must be float32[n, 1..4], not float32[3]");
   CHECK(errorFor({3, 5}, {3, 2}).ends_with("axis 1 is 5, not 1..4"));
   CHECK(errorFor({3, 4}, {3, 1}).ends_with("axis 1 is 1, not 2"));
@@ -59,7 +63,8 @@ TEST_CASE("a chain of elementwise operators needs its output and a small scratch
   for (const bool optimize : {false, true}) {
     Sketch g;
     ValueId value = g.input({Dim::named("n")});
-    for (int i = 0; i < 5; ++i) value = g(Unary{UnaryKind::Abs}, {g(Binary{}, {value, g.number(i)})});
+    for (int i = 0; i < 5; ++i)
+      value = g(Unary{UnaryKind::Abs}, {g(Binary{}, {value, g.number(i)})});
     Graph graph = g.graph({value}, optimize);
     const Tensor feed = Tensor::zeros(DType::Float32, {1 << 18});
     const size_t before = Storage::liveBytes();
@@ -75,7 +80,8 @@ TEST_CASE("sizes that depend on data are worked out in each run", "[graph]") {
   const ValueId y = g(Unary{UnaryKind::Neg}, {g(Gather{}, {x, g(NonZero{true}, {x})})});
   CHECK(g.typeOf(y) == "float32[0..4]");
   Graph graph = g.graph({y});
-  CHECK(valuesOf(runOn(graph, {tensorOf(DType::Float32, {4}, {0, 2, 0, 3})})[0]) == std::vector<double>{-2, -3});
+  CHECK(valuesOf(runOn(graph, {tensorOf(DType::Float32, {4}, {0, 2, 0, 3})})[0]) ==
+        std::vector<double>{-2, -3});
   CHECK(runOn(graph, {Tensor::zeros(DType::Float32, {4})})[0].size() == 0);
 }
 

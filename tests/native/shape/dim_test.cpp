@@ -7,7 +7,8 @@ namespace stridewise::testing {
 namespace {
 
 int64_t floorQuotient(int64_t value, int64_t divisor) {
-  return static_cast<int64_t>(std::floor(static_cast<double>(value) / static_cast<double>(divisor)));
+  return static_cast<int64_t>(
+      std::floor(static_cast<double>(value) / static_cast<double>(divisor)));
 }
 
 /// The value of a dimension in the names "m" and "n".
@@ -19,10 +20,17 @@ int64_t valueAt(const Dim& dim, int64_t m, int64_t n) {
       const int64_t left = valueAt(atom->left, m, n);
       const int64_t right = valueAt(atom->right, m, n);
       switch (atom->kind) {
-        case Atom::Kind::FloorDiv: value *= floorQuotient(left, right); break;
-        case Atom::Kind::Min: value *= std::min(left, right); break;
-        case Atom::Kind::Max: value *= std::max(left, right); break;
-        default: value *= atom->name == "m" ? m : n;
+        case Atom::Kind::FloorDiv:
+          value *= floorQuotient(left, right);
+          break;
+        case Atom::Kind::Min:
+          value *= std::min(left, right);
+          break;
+        case Atom::Kind::Max:
+          value *= std::max(left, right);
+          break;
+        default:
+          value *= atom->name == "m" ? m : n;
       }
     }
     sum += value;
@@ -38,13 +46,20 @@ struct Valued {
 Valued combineAtRandom(Random& random, const Valued& a, const Valued& b) {
   const int64_t k = random.between(1, 4);
   switch (random.between(0, 6)) {
-    case 0: return {a.dim + b.dim, a.value + b.value};
-    case 1: return {a.dim - b.dim, a.value - b.value};
-    case 2: return {a.dim * b.dim, a.value * b.value};
-    case 3: return {floorDiv(a.dim, k), floorQuotient(a.value, k)};
-    case 4: return {ceilDiv(a.dim, k), -floorQuotient(-a.value, k)};
-    case 5: return {minDim(a.dim, b.dim), std::min(a.value, b.value)};
-    default: return {maxDim(a.dim, b.dim), std::max(a.value, b.value)};
+    case 0:
+      return {a.dim + b.dim, a.value + b.value};
+    case 1:
+      return {a.dim - b.dim, a.value - b.value};
+    case 2:
+      return {a.dim * b.dim, a.value * b.value};
+    case 3:
+      return {floorDiv(a.dim, k), floorQuotient(a.value, k)};
+    case 4:
+      return {ceilDiv(a.dim, k), -floorQuotient(-a.value, k)};
+    case 5:
+      return {minDim(a.dim, b.dim), std::min(a.value, b.value)};
+    default:
+      return {maxDim(a.dim, b.dim), std::max(a.value, b.value)};
   }
 }
 

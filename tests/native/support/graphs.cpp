@@ -14,7 +14,8 @@ Program Sketch::program(const ValueIds& outputs) {
 
 std::string opsOf(const Graph& graph) {
   std::string ops;
-  for (const Node& node : graph.program().nodes) ops += text(ops.empty() ? "" : " ", node.op.name());
+  for (const Node& node : graph.program().nodes)
+    ops += text(ops.empty() ? "" : " ", node.op.name());
   return ops;
 }
 

@@ -20,13 +20,17 @@ class Sketch {
   /// A weak scalar.
   ValueId number(double value) { return builder_.addScalar(value); }
   /// The node's first output.
-  ValueId operator()(Op op, ValueIds inputs) { return builder_.add(std::move(op), std::move(inputs))[0]; }
+  ValueId operator()(Op op, ValueIds inputs) {
+    return builder_.add(std::move(op), std::move(inputs))[0];
+  }
 
   std::string typeOf(ValueId id) { return text(builder_.program().values[id].type); }
 
   /// A copy of the program so far, with these outputs.
   Program program(const ValueIds& outputs);
-  Graph graph(const ValueIds& outputs, bool optimize = true) { return Graph(program(outputs), optimize); }
+  Graph graph(const ValueIds& outputs, bool optimize = true) {
+    return Graph(program(outputs), optimize);
+  }
 
  private:
   Builder builder_;
@@ -38,7 +42,8 @@ std::string opsOf(const Graph& graph);
 /// Runs on one feed per input, in order.
 std::vector<Tensor> runOn(Graph& graph, const std::vector<Tensor>& feeds);
 
-/// The first `difference` between the outputs with and without optimisation; empty if there is none.
+/// The first `difference` between the outputs with and without optimisation; empty if there is
+/// none.
 std::string optimizationChanges(const Program& program, const std::vector<Tensor>& feeds,
                                 double tolerance = 0);
 

@@ -16,8 +16,11 @@ TEST_CASE("a view keeps its storage alive, and the last one frees it", "[tensor]
 }
 
 TEST_CASE("sizes past the limits are refused before anything is allocated", "[tensor]") {
-  const auto errorFor = [](const Extents& shape) { return errorOf([&] { Tensor::empty(DType::Float32, shape); }); };
-  CHECK(errorFor({65536, 65536}).starts_with("memory: float32[65536, 65536] needs 17179869184 bytes"));
+  const auto errorFor = [](const Extents& shape) {
+    return errorOf([&] { Tensor::empty(DType::Float32, shape); });
+  };
+  CHECK(errorFor({65536, 65536})
+            .starts_with("memory: float32[65536, 65536] needs 17179869184 bytes"));
   CHECK(errorFor(Extents(17, 1)) == "memory: rank 17 is past the limit of 16");
   CHECK(errorFor({2, -1}) == "shape: the shape [2, -1] has a negative size");
   CHECK(errorFor({1 << 30, 1 << 30, 1 << 30, 0}) == "no error");
@@ -44,9 +47,11 @@ TEST_CASE("reshape keeps row-major order in any layout, as a view when it can", 
 
 TEST_CASE("reshape refuses sizes that do not fit", "[tensor]") {
   const auto errorFor = [](const Extents& from, const Ints& to) {
-    return errorOf([&] { evaluate(Reshape{}, {Tensor::zeros(DType::Int8, from), Tensor::ofInts(to)}); });
+    return errorOf(
+        [&] { evaluate(Reshape{}, {Tensor::zeros(DType::Int8, from), Tensor::ofInts(to)}); });
   };
-  CHECK(errorFor({6}, {4}) == "shape: cannot reshape int8[6] to [4]: the counts of elements differ");
+  CHECK(errorFor({6}, {4}) ==
+        "shape: cannot reshape int8[6] to [4]: the counts of elements differ");
   CHECK(errorFor({6}, {-1, -1}).ends_with("only one size may be -1"));
   CHECK(errorFor({6}, {-2, -3}).ends_with("a size is negative"));
   CHECK(errorFor({6}, {4, -1}).ends_with("no size fits in place of -1"));
@@ -62,13 +67,16 @@ TEST_CASE("a walk merges the axes that are evenly spaced in every operand", "[te
   REQUIRE(walk.rank() == 2);
   CHECK(walk.takeInner().size == 4);
   std::vector<Index> offsets;
-  walk.forEach([&](const Walk::Pointers& at) { offsets.push_back((at[0] - full.bytes()) + (at[1] - row.bytes())); });
+  walk.forEach([&](const Walk::Pointers& at) {
+    offsets.push_back((at[0] - full.bytes()) + (at[1] - row.bytes()));
+  });
   CHECK(offsets == std::vector<Index>{0, 16, 32, 48, 64, 80});
 }
 
 TEST_CASE("a range counts exactly at the ends of int64", "[tensor]") {
   constexpr int64_t kLast = std::numeric_limits<int64_t>::max();
-  const Tensor range = evaluate(Range{}, {Tensor::scalar(kLast), Tensor::scalar(kLast - 5), Tensor::scalar<int64_t>(-2)});
+  const Tensor range = evaluate(
+      Range{}, {Tensor::scalar(kLast), Tensor::scalar(kLast - 5), Tensor::scalar<int64_t>(-2)});
   CHECK(valuesOf<int64_t>(range) == std::vector<int64_t>{kLast, kLast - 2, kLast - 4});
 }
 
