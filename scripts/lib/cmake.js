@@ -5,12 +5,15 @@ import { join, resolve } from 'node:path';
 import { findProgram, root, run } from './run.js';
 import { toolchain } from './toolchain.js';
 
+/** A first build is far quicker folder by folder; a compiler cache hits more often file by file. */
+const unity = () => (process.env.CMAKE_CXX_COMPILER_LAUNCHER ? 'OFF' : 'ON');
+
 /**
  * Configures build/<name>, unless it already has these settings, and returns its path.
  * @param {string} name
  * @param {Record<string, string>} settings CMake cache variables
  */
-export function configure(name, settings) {
+function configure(name, settings) {
   const env = toolchain();
   const folder = join(root, 'build', name);
   const launcher = { CMAKE_CXX_COMPILER_LAUNCHER: env.CMAKE_CXX_COMPILER_LAUNCHER ?? '' };
@@ -50,19 +53,34 @@ export function buildWasm(link) {
 }
 
 /**
+ * @param {'native' | 'sanitize'} name
+ * @param {string[]} testFiles
+ */
+function configureNative(name, testFiles) {
+  const sanitize = name === 'sanitize';
+  return configure(name, {
+    CMAKE_BUILD_TYPE: 'Debug',
+    CMAKE_CXX_FLAGS_DEBUG: sanitize ? '-g1' : '',
+    STRIDEWISE_SANITIZE: sanitize ? 'ON' : 'OFF',
+    STRIDEWISE_UNITY: sanitize ? 'ON' : unity(),
+    STRIDEWISE_TEST_FILES: testFiles.map((file) => resolve(file)).join(';'),
+  });
+}
+
+/** Builds the native library and returns its build folder. */
+export function buildNativeLibrary() {
+  const folder = configureNative('native', []);
+  build(folder, 'stridewise');
+  return folder;
+}
+
+/**
  * Builds the Catch2 binary and returns its path.
  * @param {'native' | 'sanitize'} name
  * @param {string[]} [files] the test files to build; all if empty
  */
 export function buildNativeTests(name, files = []) {
-  const sanitize = name === 'sanitize' ? 'ON' : 'OFF';
-  const folder = configure(name, {
-    CMAKE_BUILD_TYPE: 'Debug',
-    CMAKE_CXX_FLAGS_DEBUG: name === 'sanitize' ? '-g1' : '',
-    STRIDEWISE_SANITIZE: sanitize,
-    STRIDEWISE_UNITY: sanitize,
-    STRIDEWISE_TEST_FILES: files.map((file) => resolve(file)).join(';'),
-  });
+  const folder = configureNative(name, files);
   build(folder, 'stridewise_tests');
   return join(folder, 'stridewise_tests');
 }

@@ -1,0 +1,3 @@
+include(CMakeFindDependencyMacro)
+find_dependency(hwy 1.4)
+include(${CMAKE_CURRENT_LIST_DIR}/stridewiseTargets.cmake)

@@ -1,0 +1,11 @@
+#include <cstdio>
+
+#include "ops/eager.h"
+#include "ops/reduce.h"
+
+int main() {
+  using namespace stridewise;
+  const Tensor x = Tensor::of<float>({2, 3}, {3, 8, 1, 6, 9, 2});
+  const Tensor sums = evaluate(Reduce{Reduction::Sum}, {x, Tensor::ofInts({1})});
+  std::printf("%g %g\n", sums.element<double>(0), sums.element<double>(1));
+}
