@@ -1,5 +1,5 @@
 // Writes dist/, the published package.
-import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { root, runPackage } from './run.js';
@@ -84,6 +84,9 @@ export async function bundle(wasmFolder) {
 export function emitTypes() {
   rmSync(join(dist, 'types'), { recursive: true, force: true });
   runPackage('tsc', ['--project', 'js', '--noEmit', 'false', '--outDir', 'dist/types']);
+  // Symbol.dispose is in no standard library yet that a user's settings are sure to include.
+  const entry = join(dist, 'types/index.d.ts');
+  writeFileSync(entry, `/// <reference lib="esnext.disposable" />\n${readFileSync(entry, 'utf8')}`);
   writeFileSync(join(dist, 'types/package.json'), '{ "type": "commonjs" }\n');
   writeFileSync(join(dist, 'index.d.ts'), `export * from './types/index.js';\n`);
 }
