@@ -1,5 +1,6 @@
 #include "graph/passes/passes.h"
 
+#include "graph/passes/chain_elementwise.h"
 #include "graph/passes/fuse_gelu.h"
 #include "graph/passes/fuse_layer_norm.h"
 #include "graph/passes/simplify.h"
@@ -16,6 +17,6 @@ void fuse(Program& program) {
   Rewriter::apply(program, dropNeutralArithmetic);
 }
 
-void fusePlan([[maybe_unused]] Program& program) {}
+void fusePlan(Program& program) { chainElementwise(program); }
 
 }  // namespace stridewise
