@@ -130,12 +130,11 @@ RowKernel::Loop wideLoop(BinaryKind kind) {
     return lightLoop<T>(
         [](V a, V b) { return hn::IfThenElse(hn::Lt(a, hn::Zero(Tag<T>())), hn::Mul(a, b), a); });
   }
-  const bool divides = kind == BinaryKind::Div || kind == BinaryKind::TruncDiv;
   if constexpr (std::is_floating_point_v<T>) {
-    if (divides) return lightLoop<T>([](V a, V b) { return hn::Div(a, b); });
+    if (isDivision(kind)) return lightLoop<T>([](V a, V b) { return hn::Div(a, b); });
     return vectorLoop<T, decltype([](V a, V b) { return floatPower<T>(a, b); }), 1>;
   } else {
-    if (divides) return kScalarLoopOf<T, truncatedQuotient<T>>;
+    if (isDivision(kind)) return kScalarLoopOf<T, truncatedQuotient<T>>;
     if constexpr (std::is_signed_v<T>) {
       return kind == BinaryKind::Pow ? kScalarLoopOf<T, wholePower>
                                      : kScalarLoopOf<T, truncatedPower>;
@@ -152,12 +151,12 @@ RowKernel wideKernel(BinaryKind kind) {
 
 }  // namespace
 
-RowKernel arithmeticKernel(BinaryKind kind, DType result) {
-  if (result == DType::Bool) {
+RowKernel arithmeticKernel(BinaryKind kind, DType dtype) {
+  if (dtype == DType::Bool) {
     const bool either = kind == BinaryKind::Add || kind == BinaryKind::Max;
-    return predicateKernel(either ? BinaryKind::Or : BinaryKind::And, result, result);
+    return predicateKernel(either ? BinaryKind::Or : BinaryKind::And, dtype, dtype);
   }
-  const DType working = workingDType(result);
+  const DType working = workingDType(dtype);
   const RowKernel::Loop loop =
       visitWorkingDType(working, [&]<class T>() { return lanewiseLoop<T>(kind); });
   if (loop != nullptr) return {loop, working, working, working};

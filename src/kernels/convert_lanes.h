@@ -57,6 +57,12 @@ HWY_INLINE auto loadLanes(const T* from) {
 HWY_INLINE Floats asFloats(Floats x) { return x; }
 HWY_INLINE Floats asFloats(Int32s x) { return hn::ConvertTo(Tag<float>(), x); }
 
+/// To nearest even, for magnitudes below 2^22. The sum's low bits are the result.
+HWY_INLINE Int32s roundedSmall(Floats x) {
+  const Tag<int32_t> di;
+  return hn::Sub(hn::BitCast(di, hn::Add(x, splat(0x1.8p23F))), hn::BitCast(di, splat(0x1.8p23F)));
+}
+
 /// Converts floats or int32 as `convertElement` does.
 template <class T, class V>
 HWY_INLINE void storeLanes(V lanes, T* to) {

@@ -18,8 +18,8 @@ DType unaryDType(UnaryKind kind, DType x) {
   return keepsDType(kind) ? x : floatFor(x);
 }
 
-DType binaryDType(BinaryKind kind, DType a, DType b) {
-  if (givesBool(kind)) return DType::Bool;
+DType arithmeticDType(BinaryKind kind, DType a, DType b) {
+  if (kind == BinaryKind::TruncPow && !isFloat(a) && isFloat(b)) return DType::Float64;
   if (kind == BinaryKind::Div && !isFloat(a) && !isFloat(b)) return DType::Float32;
   const DType common = promote(a, b);
   if (common != DType::Bool) return common;
@@ -27,6 +27,11 @@ DType binaryDType(BinaryKind kind, DType a, DType b) {
   const bool hasBoolForm = kind == BinaryKind::Add || kind == BinaryKind::Mul ||
                            kind == BinaryKind::Max || kind == BinaryKind::Min;
   return hasBoolForm ? DType::Bool : DType::Int8;
+}
+
+DType binaryDType(BinaryKind kind, DType a, DType b) {
+  if (givesBool(kind)) return DType::Bool;
+  return kind == BinaryKind::TruncPow ? a : arithmeticDType(kind, a, b);
 }
 
 /// `a > b` is `b < a`, which halves the loops for comparisons.
@@ -38,7 +43,7 @@ std::optional<Binary> mirrorOf(BinaryKind kind) {
 
 RowKernel binaryKernel(BinaryKind kind, DType a, DType b) {
   return givesBool(kind) ? kernels::predicateKernel(kind, a, b)
-                         : kernels::arithmeticKernel(kind, binaryDType(kind, a, b));
+                         : kernels::arithmeticKernel(kind, arithmeticDType(kind, a, b));
 }
 
 /// Whether a kernel can take `x` as it lies, along with a contiguous result.

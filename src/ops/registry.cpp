@@ -8,13 +8,16 @@
 #include "ops/cumsum.h"
 #include "ops/elementwise.h"
 #include "ops/gather.h"
+#include "ops/image.h"
 #include "ops/matmul.h"
+#include "ops/nms.h"
 #include "ops/nonzero.h"
 #include "ops/normalization.h"
 #include "ops/pad.h"
 #include "ops/range.h"
 #include "ops/reduce.h"
 #include "ops/reshape.h"
+#include "ops/resize.h"
 #include "ops/scatter.h"
 #include "ops/select.h"
 #include "ops/shape_of.h"
@@ -72,6 +75,10 @@ constexpr std::array kRegistry{
     // Elementwise and vision
     entry<Binary>(),
     entry<Clip>(),
+    entry<FromImage>(),
+    entry<NonMaxSuppression>(),
+    entry<Resize>(),
+    entry<ToImage>(),
     entry<Unary>(),
 
     // Products

@@ -169,14 +169,15 @@ TEST_CASE("each binary kind matches a naive loop for every pair of dtypes", "[el
   Random random(2);
   for (int number = 0; number <= static_cast<int>(BinaryKind::Xor); ++number) {
     const auto kind = static_cast<BinaryKind>(number);
-    const bool isPower = kind == BinaryKind::Pow || kind == BinaryKind::TruncPow;
     for (const DType left : kAllDTypes) {
       for (const DType right : kAllDTypes) {
         if (kind == BinaryKind::Sub && promote(left, right) == DType::Bool) continue;
+        // Powers that change dtype on their way out have a test of their own.
+        if (kind == BinaryKind::TruncPow && left != right) continue;
         CAPTURE(number, text(left), text(right));
         const Extents shape{random.between(1, 40)};
         const Tensor b =
-            smallValues(random, right, random.chance(0.8) ? shape : Extents{}, !isPower);
+            smallValues(random, right, random.chance(0.8) ? shape : Extents{}, !isPower(kind));
         REQUIRE(binaryMismatch(kind, smallValues(random, left, shape), b) == "");
       }
     }
@@ -247,6 +248,18 @@ TEST_CASE("64-bit integers stay exact and never trap", "[elementwise]") {
   CHECK(compute(BinaryKind::Equal, 16777217, 16777216.0F) == 0);
   CHECK(errorOf([&] { compute(BinaryKind::Pow, 2, -1); }) ==
         "value: the integer 2 cannot be raised to the negative power -1; cast it to a float first");
+}
+
+TEST_CASE("ONNX's power keeps the dtype of its base", "[elementwise]") {
+  const auto power = [](auto base, auto exponent, auto expected) {
+    return difference(
+        evaluate(Binary{BinaryKind::TruncPow}, {Tensor::scalar(base), Tensor::scalar(exponent)}),
+        Tensor::scalar(expected));
+  };
+  CHECK(power(16777217, 1.0F, 16777217) == "");
+  CHECK(power(10, 0.5F, 3) == "");
+  CHECK(power(2.0F, -2.0, 0.25F) == "");
+  CHECK(power(-3.0F, uint64_t{3}, -27.0F) == "");
 }
 
 TEST_CASE("clip takes either bound, broadcast, and the upper one wins", "[elementwise]") {
