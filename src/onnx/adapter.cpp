@@ -15,6 +15,8 @@ std::span<const Adapters> adapterTables() {
       reduceAdapters(),
 
       // Elementwise and vision
+      elementwiseAdapters(),
+      visionAdapters(),
 
       // Products
       productAdapters(),

@@ -48,6 +48,8 @@ Adapters indexingAdapters();
 Adapters reduceAdapters();
 
 // Elementwise and vision
+Adapters elementwiseAdapters();
+Adapters visionAdapters();
 
 // Products
 Adapters productAdapters();
