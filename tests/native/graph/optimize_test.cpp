@@ -84,4 +84,11 @@ TEST_CASE("a chain of 50,000 nodes needs no recursion", "[graph]") {
         std::vector<double>{50000, 50000});
 }
 
+TEST_CASE("the number of nodes is limited", "[graph]") {
+  Program program;
+  const Op identity = Identity{};
+  program.nodes.resize(kMaxNodes, Node{identity, {}, {}, {}});
+  CHECK(errorOf([&] { program.addNode(identity, {}, {}); }) == "memory: a graph has at most 500000 nodes");
+}
+
 }  // namespace stridewise::testing
