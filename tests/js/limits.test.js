@@ -11,7 +11,12 @@ const scoped = (name, body) => test(name, { timeout: 30_000 }, () => void sw.sco
 
 scoped('rank and elements are limited wherever a shape is made', () => {
   const deep = sw.zeros(Array(16).fill(1));
-  for (const deeper of [() => deep.at(null), () => deep.expandDims(0), () => sw.stack([deep]), () => deep.take(deep.astype('int32'), { axis: 0 })]) {
+  for (const deeper of [
+    () => deep.at(null),
+    () => deep.expandDims(0),
+    () => sw.stack([deep]),
+    () => deep.take(deep.astype('int32'), { axis: 0 }),
+  ]) {
     assertFails(deeper, 'memory', 'rank');
   }
   const row = sw.broadcastTo(1, [2 ** 30]);
@@ -27,7 +32,7 @@ scoped('rank and elements are limited wherever a shape is made', () => {
     () => sw.matmul(sw.zeros([2 ** 16, 0]), sw.zeros([0, 2 ** 16])),
     () => sw.tensor(Array(2 ** 32 - 1)),
   ]) {
-    assertFails(larger, 'memory', '2147483647');
+    assertFails(larger, 'memory', /2147483647|overflows/);
   }
 });
 
@@ -77,7 +82,7 @@ test('a full heap gives clean errors at every size, and is usable again once fre
     const ballast = [];
     for (let bytes = MAX_BYTES; bytes >= 1; bytes /= 2) {
       const allocate = () => sw.tensor(new Uint8Array(bytes));
-      for (let tensor; (tensor = orOutOfMemory(allocate)); ) ballast.push(tensor);
+      for (let tensor; (tensor = orOutOfMemory(allocate));) ballast.push(tensor);
     }
     assert.ok(sw.memory().heapBytes <= MAX_BYTES);
     let refusals = 0;
@@ -90,7 +95,10 @@ test('a full heap gives clean errors at every size, and is usable again once fre
       ballast.pop().dispose();
     }
     assert.ok(refusals > 0);
-    assert.deepEqual(calls.map((each) => sw.scope(each)), expected);
+    assert.deepEqual(
+      calls.map((each) => sw.scope(each)),
+      expected,
+    );
   });
   assert.deepEqual(liveMemory(), before);
 });

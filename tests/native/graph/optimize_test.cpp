@@ -88,7 +88,8 @@ TEST_CASE("the number of nodes is limited", "[graph]") {
   Program program;
   const Op identity = Identity{};
   program.nodes.resize(kMaxNodes, Node{identity, {}, {}, {}});
-  CHECK(errorOf([&] { program.addNode(identity, {}, {}); }) == "memory: a graph has at most 500000 nodes");
+  CHECK(errorOf([&] { program.addNode(identity, {}, {}); }) ==
+        "memory: a graph has at most 500000 nodes");
 }
 
 }  // namespace stridewise::testing

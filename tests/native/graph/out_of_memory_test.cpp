@@ -36,8 +36,8 @@ bool survives(int64_t allowed, bool staysExhausted, const Action& action, bool& 
   return finished;
 }
 
-/// Fails each allocation of `action` in turn. The only error may be one of memory, nothing may leak,
-/// and whenever it finishes, its result must be the usual one.
+/// Fails each allocation of `action` in turn. The only error may be one of memory, nothing may
+/// leak, and whenever it finishes, its result must be the usual one.
 void failEachAllocation(const std::function<Tensor()>& action) {
   const Tensor expected = action();
   for (const bool staysExhausted : {false, true}) {
@@ -49,7 +49,8 @@ void failEachAllocation(const std::function<Tensor()>& action) {
       const bool right = finished ? difference(result, expected).empty() : reached;
       result = Tensor();
       const int64_t leaked = liveAllocations() - before;
-      if (!right || leaked != 0) FAIL(text("allocation ", failures, ": right ", right, ", leaked ", leaked));
+      if (!right || leaked != 0)
+        FAIL(text("allocation ", failures, ": right ", right, ", leaked ", leaked));
     }
     CHECK(failures > 1);
   }
@@ -110,7 +111,8 @@ TEST_CASE("building and running a graph fail cleanly at every allocation", "[mem
 
 TEST_CASE("loading a model fails cleanly at every allocation, and so does a run", "[memory]") {
   const std::string file = sampleModel();
-  const std::vector feeds{tensorOf(DType::Float32, {2, 2}, {1, 2, 3, 4}), Tensor::scalar(Bool8::True)};
+  const std::vector feeds{tensorOf(DType::Float32, {2, 2}, {1, 2, 3, 4}),
+                          Tensor::scalar(Bool8::True)};
   const auto load = [&] {
     onnx::ModelBytes files(file);
     return onnx::loadModel(files);

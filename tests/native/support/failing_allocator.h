@@ -7,8 +7,8 @@ namespace stridewise::testing {
 
 int64_t liveAllocations();
 
-/// While it lives, the allocation after the next `allowed` ones fails; and if `staysExhausted`, so do
-/// all later ones.
+/// While it lives, the allocation after the next `allowed` ones fails; and if `staysExhausted`, so
+/// do all later ones.
 class AllocationFailure {
  public:
   AllocationFailure(int64_t allowed, bool staysExhausted);
