@@ -6,13 +6,16 @@ import { compile, isLocation, isWasmSource, missingFeature, type WasmSource } fr
 import { attach, type Core } from './core.js';
 import { call } from './lifetime.js';
 
+/** A `WebAssembly.Module`, a name that Node's types lack. */
+type CompiledModule = object;
+
 /** Options of {@link init}. */
 export interface InitOptions {
   /**
    * The wasm file's URL (or, in Node, its path), its bytes, or the compiled module.
    * By default, the file that comes with the package.
    */
-  wasm?: string | URL | ArrayBuffer | ArrayBufferView | WebAssembly.Module;
+  wasm?: string | URL | ArrayBuffer | ArrayBufferView | CompiledModule;
   /** The most that the wasm heap may grow to, in bytes: from 4 MiB to 4 GiB, the default. */
   maxBytes?: number;
 }
