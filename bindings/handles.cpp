@@ -22,7 +22,20 @@ void release(Handle handle) {
   Object& object = objects[handle - 1];
   if (std::holds_alternative<Tensor>(object)) --liveTensors;
   --liveObjects;
-  object = FreeSlot{std::exchange(firstFree, handle)};
+  object.emplace<FreeSlot>(FreeSlot{std::exchange(firstFree, handle)});
+}
+
+Object& claimSlot(Reply& reply) {
+  reserveHandles(1, reply);
+  if (firstFree == 0) {
+    objects.emplace_back(FreeSlot{0});
+    firstFree = objects.size();
+  }
+  reply.number(firstFree);
+  Object& slot = objects[firstFree - 1];
+  firstFree = std::get_if<FreeSlot>(&slot)->next;
+  ++liveObjects;
+  return slot;
 }
 
 size_t countTensors() { return liveTensors; }
@@ -34,18 +47,11 @@ void reserveHandles(size_t count, Reply& reply) {
   if (liveObjects + count > objects.capacity()) objects.reserve(2 * liveObjects + count);
 }
 
-void handOver(Object object, Reply& reply) {
-  reserveHandles(1, reply);
-  if (firstFree == 0) {
-    objects.emplace_back(FreeSlot{0});
-    firstFree = objects.size();
-  }
-  reply.number(firstFree);
-  Object& slot = objects[firstFree - 1];
-  firstFree = std::get_if<FreeSlot>(&slot)->next;
-  if (std::holds_alternative<Tensor>(object)) ++liveTensors;
-  ++liveObjects;
-  slot = std::move(object);
+void handOver(Object object, Reply& reply) { claimSlot(reply) = std::move(object); }
+
+void handOver(Tensor&& tensor, Reply& reply) {
+  claimSlot(reply).emplace<Tensor>(std::move(tensor));
+  ++liveTensors;
 }
 
 const Object& readObject(MessageReader& request) {

@@ -36,6 +36,7 @@ void reserveHandles(size_t count, Reply& reply);
 
 /// Gives the object to JavaScript. Nothing that can fail may follow, unless it was reserved.
 void handOver(Object object, Reply& reply);
+void handOver(Tensor&& tensor, Reply& reply);
 
 /// Reads a handle. The reference lasts until the next `reserveHandles` or `handOver`.
 const Object& readObject(MessageReader& request);

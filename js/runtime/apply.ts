@@ -3,6 +3,7 @@ import { TensorError } from '../errors.js';
 import { core } from './core.js';
 import {
   begin,
+  readList,
   readNumber,
   request,
   send,
@@ -56,7 +57,7 @@ function sendCall(
   inputs: readonly Input[],
   attributes: readonly Attribute[],
   mayTrace: boolean,
-): Tensor[] {
+): void {
   const id = opId(op);
   begin();
   writeNumber(id);
@@ -65,9 +66,10 @@ function sendCall(
   for (const input of inputs) writeInput(input);
   writeAll(attributes);
   send(core().apply);
-  const results = new Array<Tensor>(readNumber());
-  for (let i = 0; i < results.length; i++) results[i] = new Tensor(readNumber());
-  return results;
+}
+
+function readResult(): Tensor {
+  return new Tensor(readNumber());
 }
 
 /**
@@ -79,12 +81,18 @@ export function applyAll(
   inputs: readonly Input[],
   attributes = NO_ATTRIBUTES,
 ): Tensor[] {
-  return sendCall(op, inputs, attributes, true);
+  sendCall(op, inputs, attributes, true);
+  return readList(readResult);
 }
 
 /** The first output of `applyAll`. */
 export function apply(op: string, inputs: readonly Input[], attributes = NO_ATTRIBUTES): Tensor {
-  return sendCall(op, inputs, attributes, true)[0];
+  sendCall(op, inputs, attributes, true);
+  const count = readNumber();
+  const first = readResult();
+  // The others get handles only so that `call` frees them.
+  for (let i = 1; i < count; i++) readResult();
+  return first;
 }
 
 /** `applyAll` for an operator that writes into an input, and so refuses symbolic values. */
@@ -93,5 +101,6 @@ export function applyNow(
   inputs: readonly Input[],
   attributes = NO_ATTRIBUTES,
 ): Tensor[] {
-  return sendCall(op, inputs, attributes, false);
+  sendCall(op, inputs, attributes, false);
+  return readList(readResult);
 }

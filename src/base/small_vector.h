@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
 #include <initializer_list>
 #include <iterator>
 #include <memory>
@@ -17,19 +18,24 @@ class SmallVector {
 
   // NOLINTNEXTLINE(modernize-use-equals-default): defaulted, `{}` would zero the inline storage.
   SmallVector() {}
-  explicit SmallVector(size_t count) : SmallVector() { resize(count); }
+  explicit SmallVector(size_t count) : SmallVector() {
+    reserve(count);
+    for (; size_ < count; ++size_) std::construct_at(end());
+  }
   SmallVector(size_t count, const T& value) : SmallVector() { resize(count, value); }
   SmallVector(std::initializer_list<T> values) : SmallVector(values.begin(), values.end()) {}
   template <std::forward_iterator Iterator>
   SmallVector(Iterator first, Iterator last) : SmallVector() {
     append(first, last);
   }
-  SmallVector(const SmallVector& other) : SmallVector(other.begin(), other.end()) {}
+  SmallVector(const SmallVector& other) : SmallVector() {
+    if (!copiesAsBlock(other)) append(other.begin(), other.end());
+  }
   SmallVector(SmallVector&& other) noexcept { takeFrom(other); }
   ~SmallVector() { release(); }
 
   SmallVector& operator=(const SmallVector& other) {
-    if (this != &other) {
+    if (this != &other && !copiesAsBlock(other)) {
       clear();
       append(other.begin(), other.end());
     }
@@ -38,6 +44,8 @@ class SmallVector {
   SmallVector& operator=(SmallVector&& other) noexcept {
     if (this != &other) {
       release();
+      data_ = inlineData();
+      capacity_ = N;
       takeFrom(other);
     }
     return *this;
@@ -66,9 +74,16 @@ class SmallVector {
     std::construct_at(end(), std::move(value));
     ++size_;
   }
+  /// Adds a default element, to be filled in where it lies.
+  T& emplace_back() {
+    reserve(size_ + 1);
+    new (end()) T;
+    return data_[size_++];
+  }
   void pop_back() { std::destroy_at(data_ + --size_); }
   void clear() {
-    while (size_ > 0) pop_back();
+    std::destroy(begin(), end());
+    size_ = 0;
   }
   void resize(size_t count, const T& value = T()) {
     while (size_ > count) pop_back();
@@ -105,29 +120,38 @@ class SmallVector {
     const size_t capacity = std::max(count, capacity_ * 2);
     T* const grown = std::allocator<T>().allocate(capacity);
     std::uninitialized_move(begin(), end(), grown);
-    const size_t size = size_;
     release();
     data_ = grown;
-    size_ = size;
     capacity_ = capacity;
   }
 
+  /// Leaves the members dangling, for the caller to set.
   void release() {
-    clear();
+    std::destroy(begin(), end());
     if (capacity_ > N) std::allocator<T>().deallocate(data_, capacity_);
-    data_ = inlineData();
-    capacity_ = N;
+  }
+
+  /// One block of fixed size is quicker to copy than a loop over its elements.
+  bool copiesAsBlock(const SmallVector& other) {
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      if (other.capacity_ == N) {
+        std::memcpy(static_cast<void*>(data_), other.inline_, sizeof(inline_));
+        size_ = other.size_;
+        return true;
+      }
+    }
+    return false;
   }
 
   void takeFrom(SmallVector& other) noexcept {
     if (other.capacity_ > N) {
       data_ = std::exchange(other.data_, other.inlineData());
       capacity_ = std::exchange(other.capacity_, N);
-      size_ = std::exchange(other.size_, 0);
-      return;
+    } else if (!copiesAsBlock(other)) {
+      std::uninitialized_move(other.begin(), other.end(), data_);
+      std::destroy(other.begin(), other.end());
     }
-    for (T& element : other) std::construct_at(data_ + size_++, std::move(element));
-    other.clear();
+    size_ = std::exchange(other.size_, 0);
   }
 
   T* data_ = inlineData();

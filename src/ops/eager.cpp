@@ -4,11 +4,16 @@ namespace stridewise {
 
 Types inferFor(const Op& op, Inputs inputs) {
   SmallVector<Operand, 4> operands;
-  SmallVector<const Operand*, 4> pointers;
+  SmallVector<const Operand*, 4> pointers(inputs.size());
   operands.reserve(inputs.size());
   for (size_t i = 0; i < inputs.size(); ++i) {
-    if (inputs.has(i)) operands.push_back({inputs[i].type(), &inputs[i]});
-    pointers.push_back(inputs.has(i) ? &operands.back() : nullptr);
+    if (!inputs.has(i)) continue;
+    const Tensor& input = inputs[i];
+    Operand& operand = operands.emplace_back();
+    operand.dtype = input.dtype();
+    operand.dims.append(input.shape().begin(), input.shape().end());
+    operand.value = &input;
+    pointers[i] = &operand;
   }
   return op.infer(pointers);
 }

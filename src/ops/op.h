@@ -30,7 +30,15 @@ concept Operator = requires(const T& op, Operands operands, Inputs inputs, Outpu
 class Op {
  public:
   template <Operator T>
-  Op(T op) : self_(static_cast<const Concept*>(new Model<T>(std::move(op)))) {}
+  Op(T op) : self_(new Model<T>(std::move(op))) {}
+  Op(const Op& other) noexcept : self_(other.self_) { ++self_->references; }
+  Op& operator=(Op other) noexcept {
+    std::swap(self_, other.self_);
+    return *this;
+  }
+  ~Op() {
+    if (--self_->references == 0) delete self_;
+  }
 
   Types infer(Operands in) const { return self_->infer(in); }
   void run(Inputs in, Outputs& out) const { self_->run(in, out); }
@@ -74,6 +82,8 @@ class Op {
     virtual void appendKeyTo(std::string& key) const = 0;
 
     const void* kind;
+    /// Counted here, since a shared_ptr would double the allocations of an eager call.
+    mutable size_t references = 1;
   };
 
   template <class T>
@@ -112,7 +122,7 @@ class Op {
     T op;
   };
 
-  std::shared_ptr<const Concept> self_;
+  const Concept* self_;
 };
 
 }  // namespace stridewise

@@ -4,6 +4,8 @@
 
 namespace stridewise {
 
+void failForMissingInput(size_t i) { fail(ErrorCode::Value, "input ", i, " is missing"); }
+
 std::optional<Dims> Operand::symbolicInts(std::string_view role) const {
   requireInteger(*this, role);
   if (contents != nullptr) return *contents;

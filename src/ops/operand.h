@@ -10,6 +10,8 @@
 
 namespace stridewise {
 
+[[noreturn]] void failForMissingInput(size_t i);
+
 /// The borrowed inputs of one call. An omitted optional input is null, or past the end.
 template <class T>
 class Arguments {
@@ -21,7 +23,7 @@ class Arguments {
   bool has(size_t i) const { return i < size() && pointers_[i] != nullptr; }
   /// Throws if the input was omitted, so operators need no check of their own.
   const T& operator[](size_t i) const {
-    if (!has(i)) fail(ErrorCode::Value, "input ", i, " is missing");
+    if (!has(i)) failForMissingInput(i);
     return *pointers_[i];
   }
 

@@ -2,6 +2,12 @@
 
 namespace stridewise {
 
+const Tensor& Outputs::allocate(size_t i) {
+  return tensors_[i] = Tensor::empty(dtype(i), shape(i));
+}
+
+const Tensor& Outputs::set(size_t i, Tensor tensor) { return tensors_[i] = std::move(tensor); }
+
 bool Outputs::mayOverwrite(Inputs inputs, size_t i) const {
   return i < 32 && ((freedom_.expiringInputs >> i) & 1U) != 0 && inputs[i].storage().isUnique() &&
          inputs[i].isDense();

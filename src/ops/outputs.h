@@ -27,7 +27,7 @@ class Outputs {
   bool allowsAnyLayout() const { return freedom_.anyLayout; }
 
   /// Makes output `i`: row-major, uninitialised, of the inferred type.
-  const Tensor& allocate(size_t i = 0) { return set(i, Tensor::empty(dtype(i), shape(i))); }
+  const Tensor& allocate(size_t i = 0);
 
   /// Makes output 0 for an operator that reads each position of its inputs before writing that
   /// position. In a graph it follows an input's layout, and takes over an expiring input's memory.
@@ -37,7 +37,7 @@ class Outputs {
   bool mayOverwrite(Inputs inputs, size_t i) const;
 
   /// Sets an output to a view, or to a tensor whose size depends on the data.
-  const Tensor& set(size_t i, Tensor tensor) { return tensors_[i] = std::move(tensor); }
+  const Tensor& set(size_t i, Tensor tensor);
 
   Tensors take() { return std::move(tensors_); }
 

@@ -21,6 +21,13 @@ Index checkedElementCount(DType dtype, const Extents& shape) {
 
 }  // namespace
 
+Tensor::Tensor() = default;
+Tensor::Tensor(const Tensor& other) = default;
+Tensor::Tensor(Tensor&& other) noexcept = default;
+Tensor& Tensor::operator=(const Tensor& other) = default;
+Tensor& Tensor::operator=(Tensor&& other) noexcept = default;
+Tensor::~Tensor() = default;
+
 Tensor Tensor::empty(DType dtype, const Extents& shape) {
   Tensor tensor;
   tensor.size_ = checkedElementCount(dtype, shape);

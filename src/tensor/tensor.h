@@ -19,7 +19,14 @@ namespace stridewise {
 class Tensor {
  public:
   /// No tensor at all, such as an omitted input.
-  Tensor() = default;
+  Tensor();
+  // Defined out of line: their inlined copies at every call and unwinding path weigh on the
+  // download.
+  Tensor(const Tensor& other);
+  Tensor(Tensor&& other) noexcept;
+  Tensor& operator=(const Tensor& other);
+  Tensor& operator=(Tensor&& other) noexcept;
+  ~Tensor();
 
   /// Row-major and uninitialised. Throws past the limits on rank, elements and memory.
   static Tensor empty(DType dtype, const Extents& shape);
