@@ -1,15 +1,10 @@
 #include "kernels/border.h"
 
 #include "kernels/copy.h"
+#include "kernels/plane.h"
 
 namespace stridewise::kernels {
 namespace {
-
-Tensor reversedAlong(const Tensor& x, size_t axis) {
-  Extents strides = x.strides();
-  strides[axis] = -strides[axis];
-  return x.view(x.shape(), std::move(strides), (x.dim(axis) - 1) * x.stride(axis));
-}
 
 /// Fills one side of `line`, whose `length` positions from `start` on hold the source.
 void fillBorderSide(const Tensor& line, size_t axis, Index start, Index length, bool isAfter,
