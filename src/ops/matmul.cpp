@@ -67,18 +67,29 @@ void MatMul::run(Inputs in, Outputs& out) {
 }
 
 Types PackedMatMul::infer(Operands in) const {
-  requireDType(in[0], DType::Float32, "the left operand");
-  if (isGemm) requireRank(in[0], 2, "A");
+  if (isGemm) {
+    requireDType(in[0], DType::Float32, "A");
+    requireRank(in[0], 2, "A");
+  }
   const Type x = isGemm && !in[0].ranked ? Type::ofRank(in[0].dtype, 2) : Type(in[0]);
-  const Type result = productType(x, {x.dtype, {in[1].dims[1], columns}}, x.dtype);
+  const Type result =
+      productType(x, {in[1].dtype, {in[1].dims[1], columns}}, promote(x.dtype, in[1].dtype));
   return {in.has(3) ? mergeShapes(result, in[3]) : result};
 }
 
 void PackedMatMul::run(Inputs in, Outputs& out) const {
+  const Index depth = in[1].dim(1);
+  if (out.dtype() != DType::Float32) {
+    // The graph was retyped to float64 after its weights were packed.
+    const Tensor padded = reshaped(in[1].permuted({1, 0, 2}), {depth, in[1].size() / depth});
+    const Tensor matrix = padded.narrowed(1, 0, columns);
+    MatMul::run(std::array{&in[0], &matrix}, out);
+    return;
+  }
   const Tensor& result = out.allocate();
   if (result.size() == 0) return;
-  const Index depth = in[1].dim(1);
-  const Tensor rows = reshaped(in[0], {result.size() / columns, depth});
+  const Tensor rows =
+      reshaped(kernels::converted(in[0], DType::Float32), {result.size() / columns, depth});
   const Tensor addend = in.has(3) ? kernels::contiguous(in[3]) : Tensor();
   kernels::Gemm<float>().multiply(
       matrixOf<float>(rows), kernels::PackedPanels<float>(in[1].data<float>(), depth, columns),

@@ -1,20 +1,34 @@
 #include "graph/passes/passes.h"
 
 #include "graph/passes/chain_elementwise.h"
+#include "graph/passes/fold_conv_affine.h"
+#include "graph/passes/fuse_addend.h"
+#include "graph/passes/fuse_bias.h"
+#include "graph/passes/fuse_clamp.h"
 #include "graph/passes/fuse_gelu.h"
 #include "graph/passes/fuse_layer_norm.h"
+#include "graph/passes/fuse_rescale.h"
+#include "graph/passes/pack_weights.h"
 #include "graph/passes/simplify.h"
 #include "graph/rewriter.h"
 
 namespace stridewise {
 
-void rewriteWeights([[maybe_unused]] Program& program) {}
+void rewriteWeights(Program& program) {
+  Rewriter::apply(program, foldConvAffine);
+  Rewriter::apply(program, packWeights);
+}
 
 void fuse(Program& program) {
   Rewriter::apply(program, fuseLayerNorm);
   Rewriter::apply(program, fuseGelu);
   Rewriter::apply(program, mergeTransposes);
   Rewriter::apply(program, dropNeutralArithmetic);
+  // In the order in which a product's store applies them.
+  Rewriter::apply(program, fuseRescale);
+  Rewriter::apply(program, fuseBias);
+  Rewriter::apply(program, fuseAddend);
+  Rewriter::apply(program, fuseClamp);
 }
 
 void fusePlan(Program& program) { chainElementwise(program); }
