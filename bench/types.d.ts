@@ -47,6 +47,12 @@ export interface Task<Result = any> {
   close?(): unknown;
 }
 
+/** Makes a row of the recipes ready. Each recipe knows the dtypes of its inputs. */
+export type Recipe = (
+  inputs: { data: any; shape: number[] }[],
+  params: any,
+) => { run(): ArrayLike<number | bigint>[]; close?(): void };
+
 export interface Library {
   /** Gives nothing if the library cannot do the row. */
   prepare(row: Row, inputs: Input[]): Task | undefined | Promise<Task | undefined>;

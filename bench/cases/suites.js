@@ -3,6 +3,7 @@ import { EAGER, EVERYONE, FLOOR, ORT, OURS, PLAIN } from '../libraries/index.js'
 import { withOnnx } from './as-onnx.js';
 import { models } from './models.js';
 import * as operators from './operators.js';
+import { recipes } from './recipes.js';
 
 const MIB = 2 ** 20;
 const BOTH_ENGINES = ['node', 'chromium'];
@@ -31,6 +32,13 @@ export const suites = [
         target: { mean: 1.5, least: 1 },
       },
     ],
+  },
+  {
+    ...operatorSuite,
+    name: 'recipes',
+    rows: () => recipes,
+    libraries: [OURS, PLAIN],
+    measures: [{ id: 'recipes', title: 'Recipes', unit: 'µs', target: { least: 1 } }],
   },
   {
     ...operatorSuite,

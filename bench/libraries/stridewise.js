@@ -1,5 +1,6 @@
 /** @import { Input, Library, Row, Task } from '../types.js' */
 import * as sw from 'stridewise';
+import * as recipes from './stridewise-recipes.js';
 
 await sw.init();
 
@@ -110,6 +111,8 @@ async function prepareModel(file, inputs) {
 /** @type {Library['prepare']} */
 export function prepare(row, inputs) {
   if (row.file) return prepareModel(row.file, inputs);
+  const recipe = Reflect.get(recipes, row.op);
+  if (recipe) return { ...recipe(inputs, row.params), read: (outputs) => outputs };
   return row.op === 'chain' ? prepareChain(inputs) : prepareOperator(row, inputs);
 }
 
