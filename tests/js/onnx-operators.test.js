@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import * as sw from 'stridewise';
-import { docPath, withOperatorTable } from '../../scripts/lib/operator-table.js';
 import { assertClose } from '../support/onnx/compare.js';
 import { samples } from '../support/onnx/samples.js';
 import { importPeer, skipWithoutPeers } from '../support/peers.js';
@@ -27,11 +25,6 @@ test('every operator has a sample', () => {
   const sampled = new Set(samples('static').map(({ opType }) => opType));
   assert.deepEqual([...sampled].sort(), Object.keys(sw.onnxOperators()).sort());
   assert.equal(sampled.size, 108);
-});
-
-test("the docs' table is that of the registry", () => {
-  const doc = readFileSync(docPath, 'utf8');
-  assert.equal(doc, withOperatorTable(doc, sw.onnxOperators()), 'run `npm run docs:operators`');
 });
 
 test('each operator gives the same result whether its operands are fed, packed or folded', async () => {

@@ -1,0 +1,41 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as sw from 'stridewise';
+import { root } from './run.js';
+
+/** @param {string} path */
+const read = (path) => readFileSync(join(root, path), 'utf8');
+
+async function operatorTable() {
+  await sw.init();
+  const operators = sw.onnxOperators();
+  const names = Object.keys(operators).sort();
+  const opsets = [...new Set(Object.values(operators))].sort((a, b) => a - b);
+  const rows = opsets.map(
+    (opset) => `| ${opset} | ${names.filter((name) => operators[name] === opset).join(', ')} |\n`,
+  );
+  return `| From opset | Operators |\n|---|---|\n${rows.join('')}`;
+}
+
+/**
+ * The page, with what lies between each `<!-- name argument -->` and `<!-- /name -->` written anew.
+ * @param {string} path
+ * @param {string} name
+ * @param {(argument: string) => string} write
+ * @returns {[string, string]}
+ */
+function filled(path, name, write) {
+  const region = new RegExp(`(<!-- ${name} (.*?) ?-->\\n)[^]*?(?=<!-- /${name} -->)`, 'g');
+  const page = read(path);
+  if (!region.test(page)) throw new Error(`${path} has no <!-- ${name} --> to fill`);
+  return [path, page.replace(region, (_, opening, argument) => opening + write(argument))];
+}
+
+/** The path of each page that has generated parts, and what it should hold. */
+export async function generatedPages() {
+  const operators = await operatorTable();
+  return [
+    filled('docs/onnx.md', 'operators', () => operators),
+    filled('docs/recipes.md', 'file', (path) => `\`\`\`js\n${read(path)}\`\`\`\n`),
+  ];
+}

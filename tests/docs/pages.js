@@ -1,0 +1,15 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from '../../scripts/lib/run.js';
+
+export const read = (path) => readFileSync(join(root, path), 'utf8');
+
+/** The README and the pages of the manual, relative to the checkout. */
+export const pages = ['', 'docs/'].flatMap((folder) =>
+  readdirSync(join(root, folder))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => folder + name),
+);
+
+/** A fenced block: its indent, what follows the opening fence, and its code. */
+export const FENCED = /^( *)```(.*)\n([^]*?)^\1```$/gm;
