@@ -18,6 +18,11 @@ inline constexpr bool kChangesWidthOnly =
     (std::is_same_v<To, float> && std::is_same_v<From, double>) ||
     (std::is_same_v<To, int64_t> && std::is_same_v<From, int32_t>);
 
+/// Of dtypes with one width: whether the bits stay, but for making bools 0 or 1.
+template <class To, class From>
+inline constexpr bool kKeepsBits =
+    std::is_same_v<To, From> || (!isFloat(dtypeOf<To>()) && !isFloat(dtypeOf<From>()));
+
 /// The pairs that are common enough for a vector loop: a narrow dtype with float32 or int32.
 template <class To, class From>
 inline constexpr bool kConvertsInLanes =
@@ -31,6 +36,16 @@ void convertElements(void* target, const void* source, Index stride, Index count
   if constexpr (kConvertsInLanes<To, From>) {
     STRIDEWISE_PLAIN_LOOP
     for (; stride == 1 && i <= count - 4; i += 4) storeLanes(loadLanes(from + i), to + i);
+  } else if constexpr (sizeof(To) == sizeof(From) && kKeepsBits<To, From>) {
+    using Bits = hwy::UnsignedFromSize<sizeof(To)>;
+    const Tag<Bits> d;
+    STRIDEWISE_PLAIN_LOOP
+    for (; stride == 1 && i <= count - kLanes<Bits>; i += kLanes<Bits>) {
+      auto bits = hn::LoadU(d, reinterpret_cast<const Bits*>(from + i));
+      if constexpr (std::is_same_v<To, Bool8> || std::is_same_v<From, Bool8>)
+        bits = hn::Min(bits, hn::Set(d, 1));
+      hn::StoreU(bits, d, reinterpret_cast<Bits*>(to + i));
+    }
   } else if constexpr (kChangesWidthOnly<To, From>) {
     const hn::FixedTag<To, 2> d;
     STRIDEWISE_PLAIN_LOOP

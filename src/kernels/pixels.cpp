@@ -71,18 +71,28 @@ Index loadableSteps(Index count, Index stride) {
 /// Pixels are taken in chunks that stay in the cache while each channel is visited.
 constexpr Index kChunkPixels = 1024;
 
-void loadChannel(float* to, const ChannelRow& channel, Index start, Index count) {
-  const std::byte* const from =
-      advanceBytes(channel.data, start * channel.stride, itemSize(channel.dtype));
-  Index steps = 0;
-  if (channel.dtype == DType::UInt8 && channel.stride > 1 && channel.stride <= 4) {
-    steps = loadableSteps(count, channel.stride);
-    const PixelBytes shuffle = wideningShuffle([&](Index lane) { return lane * channel.stride; });
-    unpackVectors(to, 4, reinterpret_cast<const uint8_t*>(from), channel.stride, steps,
-                  {shuffle, splat(1), splat(0)});
+/// Bytes that are levels already, or bools that are 0 and 255, go straight to their place. Gives
+/// the count of pixels done.
+[[gnu::noinline]] Index mergeBytes(uint32_t* pixels, const uint8_t* from, Index count,
+                                   const ChannelRow& channel) {
+  const bool isMask = channel.dtype == DType::Bool && channel.factor >= 255;
+  const bool isLevel = channel.dtype == DType::UInt8 && channel.factor == 1;
+  const Index stride = channel.stride;
+  if (!(isMask || isLevel) || channel.offset != 0 || stride < 1 || stride > 4) return 0;
+  const Tag<uint8_t> d;
+  const auto sources =
+      hn::Mul(hn::Iota(Tag<uint32_t>(), 0), hn::Set(Tag<uint32_t>(), 0x01010101U * stride));
+  const PixelBytes unused = hn::BitCast(d, hn::Set(Tag<uint32_t>(), ~(channel.spread * 255)));
+  const PixelBytes shuffle = hn::Or(hn::BitCast(d, sources), unused);
+  const PixelBytes forMask = hn::Set(d, isMask ? 255 : 0);
+  const Index done = 4 * loadableSteps(count, stride);
+  for (Index i = 0; i < done; i += 4) {
+    const PixelBytes levels = hn::TableLookupBytesOr0(hn::LoadU(d, from + i * stride), shuffle);
+    const PixelBytes raised = hn::IfThenZeroElse(hn::Eq(levels, hn::Zero(d)), forMask);
+    auto* const to = reinterpret_cast<uint8_t*>(pixels + i);
+    hn::StoreU(hn::Or3(hn::LoadU(d, to), levels, raised), d, to);
   }
-  convertRow(DType::Float32, to + 4 * steps, channel.dtype, from + 4 * steps * channel.stride,
-             channel.stride, count - 4 * steps);
+  return done;
 }
 
 [[gnu::noinline]] void mergeChannel(uint32_t* pixels, const float* values, Index count,
@@ -150,10 +160,15 @@ void packPixels(uint32_t* target, Index count, uint32_t blank,
     const Index chunk = std::min(kChunkPixels, count - start);
     const Index padded = ceilDiv<Index>(chunk, 4) * 4;
     std::fill_n(pixels.data(), padded, blank);
-    hn::StoreU(splat(0), Tag<float>(), values.data() + padded - 4);
     for (const ChannelRow& channel : channels) {
-      loadChannel(values.data(), channel, start, chunk);
-      mergeChannel(pixels.data(), values.data(), padded, channel);
+      const std::byte* const from =
+          advanceBytes(channel.data, start * channel.stride, itemSize(channel.dtype));
+      const Index done =
+          mergeBytes(pixels.data(), reinterpret_cast<const uint8_t*>(from), chunk, channel);
+      hn::StoreU(splat(0), Tag<float>(), values.data() + padded - 4);
+      convertRow(DType::Float32, values.data() + done, channel.dtype, from + done * channel.stride,
+                 channel.stride, chunk - done);
+      mergeChannel(pixels.data() + done, values.data() + done, padded - done, channel);
     }
     std::memcpy(target + start, pixels.data(), chunk * sizeof(uint32_t));
     start += chunk;

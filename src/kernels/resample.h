@@ -16,7 +16,7 @@ struct Taps {
   Index count;
   Index width;
   /// Where each run starts. All runs lie inside the old axis.
-  Buffer<Index> first;
+  Buffer<int32_t> first;
   /// `width` for each position.
   Buffer<double> weights;
 };

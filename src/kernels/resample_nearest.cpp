@@ -2,26 +2,11 @@
 #include <cstring>
 
 #include "kernels/gather_offsets.h"
+#include "kernels/gather_runs.h"
 #include "kernels/resample.h"
 #include "kernels/row_loops.h"
 
 namespace stridewise::kernels {
-namespace {
-
-/// For pixels of at least a vector, whose last vector overlaps the one before it.
-[[gnu::noinline]] void copyWidePixels(uint8_t* to, const uint8_t* from, const Taps& columns,
-                                      size_t pixelBytes) {
-  const Tag<uint8_t> d;
-  const size_t last = pixelBytes - 16;
-  for (Index x = 0; x < columns.count; ++x, to += pixelBytes) {
-    const uint8_t* const pixel = from + columns.first[x] * pixelBytes;
-    STRIDEWISE_PLAIN_LOOP
-    for (size_t i = 0; i < last; i += 16) hn::StoreU(hn::LoadU(d, pixel + i), d, to + i);
-    hn::StoreU(hn::LoadU(d, pixel + last), d, to + last);
-  }
-}
-
-}  // namespace
 
 Taps Taps::identity(Index size) {
   Taps taps(size, 1);
@@ -42,7 +27,7 @@ void resampleNearest(const Tensor& target, const Tensor& source, const Taps& row
   // A narrow pixel is gathered in the widest pieces that divide it.
   const size_t pieceBytes = size_t{1} << std::countr_zero(pixelBytes | 8U);
   const auto pieces = static_cast<Index>(pixelBytes < 16 ? pixelBytes / pieceBytes : 0);
-  const Buffer<Index> offsets(columns.count * pieces);
+  const Buffer<int32_t> offsets(columns.count * pieces);
   STRIDEWISE_PLAIN_LOOP
   for (Index i = 0; i < columns.count * pieces; ++i) {
     offsets[i] = columns.first[i / pieces] * pieces + i % pieces;
@@ -58,8 +43,7 @@ void resampleNearest(const Tensor& target, const Tensor& source, const Taps& row
       } else if (pieces > 0) {
         gatherOffsets(to, from, offsets.data(), columns.count * pieces, pieceBytes);
       } else {
-        copyWidePixels(reinterpret_cast<uint8_t*>(to), reinterpret_cast<const uint8_t*>(from),
-                       columns, pixelBytes);
+        gatherRuns(to, from, columns.first.data(), columns.count, pixelBytes, pixelBytes);
       }
     }
   }

@@ -12,7 +12,7 @@ namespace {
 /// One row's resizing along its width. `Sum` is float or double.
 template <class Sum>
 struct RowPass {
-  const Index* first;
+  const int32_t* first;
   const Sum* weights;
   Index width;
   Index pixels;
@@ -21,34 +21,44 @@ struct RowPass {
   Index vectorPixels;
 };
 
-/// Pixels of several channels, a vector of channels at a time. Gives the count of pixels done. It
-/// may write up to a vector past them.
+/// Four channels of each pixel, with no regard for where its channels end: the next pixel's lower
+/// channels, which come later, overwrite the excess.
 template <class T, Index kFixedWidth>
-Index blendChannels(float* to, const T* row, const RowPass<float>& pass) {
+[[gnu::noinline]] void blendFourChannels(float* to, const T* row, const RowPass<float>& pass) {
   const auto [first, allWeights, anyWidth, pixels, channels, vectorPixels] = pass;
   const Index width = kFixedWidth > 0 ? kFixedWidth : anyWidth;
-  const float* weights = allWeights;
-  for (Index x = 0; x < vectorPixels; ++x, weights += width, to += channels) {
-    const T* const pixel = row + first[x] * channels;
-    Index c = 0;
+  const float* weight = allWeights;
+  for (Index x = 0; x < vectorPixels; ++x, to += channels) {
+    const T* tap = row + first[x] * channels;
+    const auto nextTerm = [&] {
+      const Floats term = hn::Mul(asFloats(loadLanes(tap)), splat(*weight++));
+      tap += channels;
+      return term;
+    };
+    Floats sum = nextTerm();
+    if (width % 2 == 0) sum = hn::Add(sum, nextTerm());
     STRIDEWISE_PLAIN_LOOP
-    do {
-      Floats sum = hn::Mul(asFloats(loadLanes(pixel + c)), splat(weights[0]));
-      STRIDEWISE_PLAIN_LOOP
-      for (Index k = 1; k < width; ++k) {
-        sum = hn::MulAdd(asFloats(loadLanes(pixel + k * channels + c)), splat(weights[k]), sum);
-      }
-      hn::StoreU(sum, Tag<float>(), to + c);
-      c += kLanes<float>;
-    } while (c < channels);
+    for (Index pairs = (width - 1) / 2; pairs > 0; --pairs) {
+      const Floats one = nextTerm();
+      sum = hn::Add(sum, hn::Add(one, nextTerm()));
+    }
+    hn::StoreU(sum, Tag<float>(), to);
   }
-  return vectorPixels;
+}
+
+/// Pixels of several channels. Gives the count of pixels done, and may write a vector past them.
+template <class T>
+Index blendChannels(float* to, const T* row, const RowPass<float>& pass) {
+  for (Index c = (pass.channels - 1) / 4 * 4; c >= 0; c -= 4) {
+    (pass.width == 2 ? blendFourChannels<T, 2> : blendFourChannels<T, 0>)(to + c, row + c, pass);
+  }
+  return pass.vectorPixels;
 }
 
 /// One channel and two taps, four pixels at a time.
 Index blendPairs(float* to, const float* row, const RowPass<float>& pass) {
   const Tag<float> d;
-  const Index* const first = pass.first;
+  const int32_t* const first = pass.first;
   const float* const weights = pass.weights;
   const Index end = pass.pixels - pass.pixels % 4;
   const auto products = [&](Index x) {
@@ -70,8 +80,7 @@ template <class T, class Sum>
   Index done = 0;
   if constexpr (std::is_same_v<Sum, float>) {
     if (pass.channels > 1) {
-      done =
-          pass.width == 2 ? blendChannels<T, 2>(to, row, pass) : blendChannels<T, 0>(to, row, pass);
+      done = blendChannels(to, row, pass);
     } else if constexpr (std::is_same_v<T, float>) {
       if (pass.width == 2) done = blendPairs(to, row, pass);
     }

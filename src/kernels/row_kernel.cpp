@@ -33,7 +33,7 @@ Stream repeated(std::byte* group, const std::byte* element, size_t itemSize) {
   for (size_t i = 0; i < itemSize; ++i) {
     hn::StoreU(copies, d, reinterpret_cast<uint8_t*>(group) + i * kGroup);
   }
-  return {group, true};
+  return {group, 0};
 }
 
 void RowKernel::runRagged(std::byte* out, const RowInputs& in, Index count) const {
@@ -42,7 +42,7 @@ void RowKernel::runRagged(std::byte* out, const RowInputs& in, Index count) cons
   RowInputs last = in;
   if (count < kGroup) {
     const auto pad = [&](Stream& stream, GroupBytes& group, DType dtype) {
-      if (stream.data == nullptr || stream.repeats) return;
+      if (stream.data == nullptr || stream.repeats()) return;
       repeated(group.bytes.data(), stream.data, itemSize(dtype));
       copyFewElements(group.bytes.data(), stream.data, count, itemSize(dtype));
       stream.data = group.bytes.data();
@@ -57,8 +57,8 @@ void RowKernel::runRagged(std::byte* out, const RowInputs& in, Index count) cons
   }
   // The last group overlaps the one before it. It goes first, since `out` may be an input.
   const auto start = static_cast<size_t>(count - kGroup);
-  if (!in.a.repeats) last.a.data += start * itemSize(a);
-  if (!in.b.repeats && in.b.data != nullptr) last.b.data += start * itemSize(b);
+  if (!in.a.repeats()) last.a.data += start * itemSize(a);
+  if (!in.b.repeats() && in.b.data != nullptr) last.b.data += start * itemSize(b);
   loop(results.bytes.data(), last, kGroup);
   loop(out, in, count - count % kGroup);
   const Tag<uint8_t> d;

@@ -14,8 +14,10 @@ inline constexpr size_t kMaxGroupBytes = kGroup * sizeof(double);
 /// Contiguous elements, or one value that stands for all of them.
 struct Stream {
   const std::byte* data = nullptr;
-  /// If so, `data` holds a group of copies.
-  bool repeats = false;
+  /// 1, or 0 if `data` holds a group of copies.
+  Index stride = 1;
+
+  bool repeats() const { return stride == 0; }
 };
 
 /// Fills `group` with copies of one element.
@@ -40,7 +42,7 @@ struct RowKernel {
   DType result = DType::Float32;
 
   /// For any `count`. `out` may be an input, but overlaps none in any other way.
-  void run(std::byte* out, const RowInputs& in, Index count) const {
+  [[gnu::always_inline]] void run(std::byte* out, const RowInputs& in, Index count) const {
     if (count % kGroup != 0) {
       runRagged(out, in, count);
     } else if (count > 0) {

@@ -18,7 +18,7 @@ template <class T>
 class StreamReader {
  public:
   StreamReader(Stream stream, Index elementsPerStep)
-      : at_(reinterpret_cast<const T*>(stream.data)), step_(stream.repeats ? 0 : elementsPerStep) {}
+      : at_(reinterpret_cast<const T*>(stream.data)), step_(stream.stride * elementsPerStep) {}
 
   T element() const { return *at_; }
   Vec<T> vector(Index i = 0) const { return hn::LoadU(Tag<T>(), at_ + i * kLanes<T>); }

@@ -34,13 +34,17 @@ HWY_INLINE V atLeast(V x, V limit) {
 #endif
 }
 
-/// `lowest + x * (higher[0] + x * (higher[1] + ...))`.
+/// `c0 + c1 * x + ...`, as Horner's rule in `x * x` over pairs of terms. Plain Horner's chain of
+/// dependent steps is twice as long, and that, not the count of steps, limits these loops.
 template <class... Higher>
-HWY_INLINE Floats polynomial([[maybe_unused]] Floats x, float lowest, Higher... higher) {
+HWY_INLINE Floats polynomial(Floats x, float c0, float c1, Higher... higher) {
+  const Floats pair = hn::MulAdd(x, splat(c1), splat(c0));
   if constexpr (sizeof...(higher) == 0) {
-    return splat(lowest);
+    return pair;
+  } else if constexpr (sizeof...(higher) == 1) {
+    return hn::MulAdd(hn::Mul(x, x), splat(higher...), pair);
   } else {
-    return hn::MulAdd(polynomial(x, higher...), x, splat(lowest));
+    return hn::MulAdd(hn::Mul(x, x), polynomial(x, higher...), pair);
   }
 }
 

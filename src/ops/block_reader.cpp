@@ -1,6 +1,7 @@
 #include "ops/block_reader.h"
 
 #include "kernels/gather_offsets.h"
+#include "kernels/gather_runs.h"
 
 namespace stridewise {
 namespace {
@@ -8,87 +9,86 @@ namespace {
 /// A few blocks of floats fit the first-level cache together.
 constexpr Index kBlockElements = 1024;
 
-/// Below this, a call for each row costs more than gathering rows element by element.
+// Below these lengths a call for each row costs more than gathering rows into a block: element by
+// element, or, if each operand's row is contiguous or one value, vector by vector.
 constexpr Index kShortRowElements = 32;
-
-/// Whether joining rows along `outer` costs nothing: each operand runs on, or is gathered only
-/// once.
-bool joinsFreely(const Walk& walk, const Walk::Axis& row, size_t operandCount) {
-  const Walk::Axis& outer = walk.axis(walk.rank() - 1);
-  for (size_t i = 0; i < operandCount; ++i) {
-    const bool runsOn = row.stride[i] == 1 && outer.stride[i] == row.size;
-    const bool isReused = outer.stride[i] == 0 && outer.size * row.size >= 16 * kBlockElements;
-    if (!runsOn && !isReused) return false;
-  }
-  return true;
-}
+constexpr Index kShortPlainRowElements = 200;
 
 }  // namespace
 
-Block Block::takeFrom(Walk& walk, size_t operandCount) {
+Block::Block(Walk& walk, size_t operandCount, bool keepsIntermediates) {
   walk.orderBy(0);
   walk.collapse();
-  Block block;
-  block.outer = walk.takeInner();
-  while (walk.rank() > 0) {
-    const Index size = block.cellSize * block.outer.size;
-    const bool joins =
-        size < kShortRowElements || (block.cellAxes.empty() && size <= kBlockElements / 4 &&
-                                     joinsFreely(walk, block.outer, operandCount));
-    if (!joins) break;
-    block.cellAxes.push_back(block.outer);
-    block.cellSize = size;
-    block.outer = walk.takeInner();
+  cells = walk.takeInner();
+  const bool hasPlainRows = std::all_of(cells.stride.begin(), cells.stride.begin() + operandCount,
+                                        [](Index stride) { return stride == 0 || stride == 1; });
+  const Index shortest = hasPlainRows ? kShortPlainRowElements : kShortRowElements;
+  for (; walk.rank() > 0 && cellSize * cells.size < shortest; cells = walk.takeInner()) {
+    cellAxes.push_back(cells);
+    cellSize *= cells.size;
   }
-  Index cells = kBlockElements / block.cellSize;
-  if (cells > kernels::kGroup) cells -= cells % kernels::kGroup;
-  block.cellsPerBlock = std::min(cells, block.outer.size);
-  return block;
+  cellsPerBlock = kBlockElements / cellSize;
+  if (cellsPerBlock > kernels::kGroup) cellsPerBlock -= cellsPerBlock % kernels::kGroup;
+  const bool needsNoScratch = hasPlainRows && cellAxes.empty() && !keepsIntermediates;
+  if (needsNoScratch || cellsPerBlock > cells.size) cellsPerBlock = cells.size;
 }
 
-size_t BlockReader::plan(const Block& block) {
-  outerStride_ = block.outer.stride[operand_];
-  bool isContiguous = outerStride_ == block.cellSize;
-  bool repeats = outerStride_ == 0;
+BlockReader::BlockReader(const Block& block, size_t operand, size_t itemSize)
+    : itemSize_(itemSize), cellStride_(block.cells.stride[operand]) {
+  bool isContiguous = cellStride_ == block.cellSize;
+  bool isOneValue = cellStride_ == 0;
   Index expected = 1;
   for (const Walk::Axis& axis : block.cellAxes) {
-    isContiguous = isContiguous && axis.stride[operand_] == expected;
-    repeats = repeats && axis.stride[operand_] == 0;
+    isContiguous = isContiguous && axis.stride[operand] == expected;
+    isOneValue = isOneValue && axis.stride[operand] == 0;
     expected *= axis.size;
   }
-  if (isContiguous) return 0;
-  access_ = repeats ? Access::Repeat : Access::Gather;
-  if (repeats) return bufferBytes_ = kernels::kMaxGroupBytes;
-  const auto padded =
-      static_cast<size_t>(ceilDiv(block.capacity(), kernels::kGroup)) * kernels::kGroup;
-  bufferBytes_ = padded * itemSize_;
-  return bufferBytes_ + padded * sizeof(Index);
+  if (isContiguous) return;
+  if (isOneValue) {
+    access_ = Access::Repeat;
+    scratch_ = Storage(kernels::kMaxGroupBytes);
+    buffer_ = scratch_.data();
+    return;
+  }
+
+  access_ = Access::GatherItems;
+  if (!block.cellAxes.empty()) {
+    const Walk::Axis& row = block.cellAxes[0];
+    if (row.stride[operand] == 0) access_ = Access::SpreadItems;
+    if (row.stride[operand] == 1 && row.size * itemSize >= 16) access_ = Access::GatherRuns;
+    if (access_ != Access::GatherItems) runLength_ = row.size;
+  }
+  const size_t bufferBytes = (block.capacity() + kernels::kGroup) * itemSize;
+  scratch_ = Storage(bufferBytes + block.capacity() * sizeof(int32_t));
+  buffer_ = scratch_.data();
+  offsets_ = reinterpret_cast<int32_t*>(buffer_ + bufferBytes);
+  tabulateOffsets(block, operand);
 }
 
-std::byte* BlockReader::claim(const Block& block, std::byte* scratch) {
-  buffer_ = scratch;
-  scratch += bufferBytes_;
-  if (access_ != Access::Gather) return scratch;
-  offsets_ = reinterpret_cast<Index*>(scratch);
+void BlockReader::tabulateOffsets(const Block& block, size_t operand) {
   offsets_[0] = 0;
   Index filled = 1;
   const auto extend = [&](Index size, Index stride) {
     for (Index i = filled; i < filled * size; ++i) offsets_[i] = offsets_[i - filled] + stride;
     filled *= size;
   };
-  for (const Walk::Axis& axis : block.cellAxes) extend(axis.size, axis.stride[operand_]);
-  extend(block.cellsPerBlock, outerStride_);
-  return scratch + bufferBytes_ / itemSize_ * sizeof(Index);
+  for (size_t axis = runLength_ > 1 ? 1 : 0; axis < block.cellAxes.size(); ++axis) {
+    extend(block.cellAxes[axis].size, block.cellAxes[axis].stride[operand]);
+  }
+  extend(block.cellsPerBlock, cellStride_);
 }
 
-kernels::Stream BlockReader::fetch(const std::byte* source, Index count) {
-  if (source != heldSource_ || count > heldCount_) {
-    heldSource_ = source;
-    heldCount_ = count;
-    if (access_ == Access::Repeat) return kernels::repeated(buffer_, source, itemSize_);
+void BlockReader::fetch(const std::byte* source, Index count) {
+  heldSource_ = source;
+  heldCount_ = count;
+  if (access_ == Access::Repeat) {
+    kernels::repeated(buffer_, source, itemSize_);
+  } else if (access_ == Access::GatherItems) {
     kernels::gatherOffsets(buffer_, source, offsets_, count, itemSize_);
+  } else {
+    (access_ == Access::GatherRuns ? kernels::gatherRuns : kernels::spreadItems)(
+        buffer_, source, offsets_, count / runLength_, itemSize_, runLength_ * itemSize_);
   }
-  return {buffer_, access_ == Access::Repeat};
 }
 
 }  // namespace stridewise

@@ -219,15 +219,18 @@ TEST_CASE("broadcasting is right for random layouts, short rows and long", "[ele
     Extents shape = random.shape(random.between(0, 4), trial % 20 == 0 ? 0 : 1, 4);
     if (trial % 3 == 0) {
       shape = random.shape(2, 1, 3);
-      shape.insertAt(random.between(0, 2), random.pick(std::array{31, 32, 33, 500, 1025}));
+      shape.insertAt(random.between(0, 2), random.pick(std::array{31, 32, 33, 199, 200, 1025}));
     }
     CAPTURE(trial);
     const BinaryKind kind = random.pick(std::array{BinaryKind::Sub, BinaryKind::Greater});
     REQUIRE(binaryMismatch(kind, operandOf(shape), operandOf(shape)) == "");
   }
   for (const Index row : {3, 40, 256}) {
+    const Tensor column = smallValues(random, DType::UInt8, {20000 / row, 1});
     const Tensor x = smallValues(random, DType::Float32, {20000 / row, row});
     REQUIRE(binaryMismatch(BinaryKind::Sub, x, smallValues(random, DType::Float32, {row})) == "");
+    REQUIRE(binaryMismatch(BinaryKind::Sub, column, x) == "");
+    REQUIRE(binaryMismatch(BinaryKind::Sub, x.permuted({1, 0}), column.permuted({1, 0})) == "");
   }
 }
 
