@@ -63,9 +63,8 @@ Tensor Lines::arrange(const Extents& shape) const {
 LineBlock Lines::blockFrom(Index line) const {
   const bool byRows = spacing_ == 1;
   const Index column = line % spacing_;
-  const Index fitting = byRows ? std::max<Index>(kLineBlockElements / length_, 1)
-                               : std::max<Index>(kLineBlockElements / length_ / 16 * 16, 256);
-  const Index usual = std::min(fitting, LineBlock::kMaxLines / 2);
+  const Index usual = std::clamp<Index>(byRows ? kLineBlockElements / length_ : spacing_, 1,
+                                        LineBlock::kMaxLines / 2);
   const Index left = byRows ? lineCount_ - line : spacing_ - column;
   const Index lines = left < 2 * usual ? left : usual;
   const Run outer = byRows ? Run{lines, length_} : Run{length_, spacing_};

@@ -14,17 +14,20 @@ struct Keyed {
   int32_t position;
 };
 
+/// Puts `item` into the first `count`, which are sorted, after its equals. They then take `count +
+/// 1`.
+template <class Key>
+void insertSorted(Keyed<Key>* items, Index count, Keyed<Key> item) {
+  Keyed<Key>* at = items + count;
+  for (; at != items && item.key < at[-1].key; --at) *at = at[-1];
+  *at = item;
+}
+
 /// A stable sort by unsigned key. The two buffers may trade places.
 template <class Key>
 [[gnu::noinline]] void sortByKey(Keyed<Key>*& items, Keyed<Key>*& spare, Index count) {
-  if (count <= static_cast<Index>(10 * sizeof(Key))) {
-    Keyed<Key>* const list = items;
-    for (Index next = 1; next < count; ++next) {
-      const Keyed<Key> item = list[next];
-      Index i = next;
-      for (; i > 0 && item.key < list[i - 1].key; --i) list[i] = list[i - 1];
-      list[i] = item;
-    }
+  if (count <= static_cast<Index>(20 * sizeof(Key))) {
+    for (Index next = 1; next < count; ++next) insertSorted(items, next, items[next]);
     return;
   }
   std::array<std::array<uint32_t, 256>, sizeof(Key)> counts{};

@@ -2,63 +2,113 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "kernels/reduce_rules.h"
 
-// The vector loops of a `Reducer`, for any rule.
+// The vector loops of a `Reducer`, for any rule. They are unrolled by hand where it pays; the
+// compiler would double their size for nothing.
 namespace stridewise::kernels {
 
 /// Rows that a loop down the columns reads side by side. More would outrun the prefetcher.
-inline constexpr Index kRowsPerPass = 16;
+inline constexpr Index kRowsPerPass = 8;
 
 template <class Rule, class T = typename Rule::Input>
 HWY_INLINE typename Rule::Partial liftAt(const T* at) {
   return Rule::lift(hn::LoadU(Tag<T>(), at));
 }
 
-/// The same with the identity in the first `skipped` lanes, for a tail that overlaps what is done.
+/// The same with the identity in the `skipped` lanes, for a tail that overlaps what is done.
 template <class Rule, class T = typename Rule::Input>
 HWY_INLINE typename Rule::Partial liftAt(const T* at, hn::Mask<Tag<T>> skipped) {
   const Tag<T> d;
+  // An extreme may see an element twice.
+  if constexpr (requires { Rule::pick; }) return liftAt<Rule>(at);
+  if constexpr (Rule::kIdentity == 0)
+    return Rule::lift(hn::IfThenZeroElse(skipped, hn::LoadU(d, at)));
   return Rule::lift(hn::IfThenElse(skipped, hn::Set(d, Rule::kIdentity), hn::LoadU(d, at)));
 }
 
-/// Reduces at most `kPartialVectors` vectors. The vector that ends at `at + count` is readable.
 template <class Rule, class T = typename Rule::Input>
-HWY_INLINE typename Rule::Total reduceRun(const T* at, Index count) {
+HWY_INLINE typename Rule::Partial liftPairAt(const T* a, const T* b) {
+  if constexpr (requires { Rule::liftPair; }) {
+    return Rule::liftPair(hn::LoadU(Tag<T>(), a), hn::LoadU(Tag<T>(), b));
+  } else {
+    return Rule::merge(liftAt<Rule>(a), liftAt<Rule>(b));
+  }
+}
+
+/// The lanes of a row's last vector that whole vectors from its start have covered. It is loaded,
+/// since V8 would compute `FirstN` anew in each turn of a loop.
+template <class T>
+HWY_INLINE hn::Mask<Tag<T>> overlapOf(Index length) {
+  static constexpr std::array<uint64_t, 4> kOnesThenZeros{~0ULL, ~0ULL, 0, 0};
+  const Index fresh = ((length - 1) & (kLanes<T> - 1)) + 1;
+  const auto* const bytes = reinterpret_cast<const uint8_t*>(kOnesThenZeros.data());
+  return hn::MaskFromVec(
+      hn::BitCast(Tag<T>(), hn::LoadU(Tag<uint8_t>(), bytes + fresh * sizeof(T))));
+}
+
+/// Reduces at most `kPartialVectors` vectors. The vector that ends at `at + count` is readable, and
+/// `overlap` is `overlapOf(count)` unless only whole vectors remain.
+template <class Rule, class T = typename Rule::Input>
+HWY_INLINE typename Rule::Total reduceRun(const T* at, Index count, hn::Mask<Tag<T>> overlap) {
   constexpr Index kN = kLanes<T>;
-  const auto pair = [&](Index i) HWY_ATTR {
-    return Rule::merge(liftAt<Rule>(at + i * kN), liftAt<Rule>(at + (i + 1) * kN));
-  };
-  auto partial = Rule::lift(hn::Set(Tag<T>(), Rule::kIdentity));
-  if (count >= 8 * kN) {
-    auto second = partial;
-    do {
-      partial = Rule::merge(partial, Rule::merge(pair(0), pair(2)));
-      second = Rule::merge(second, Rule::merge(pair(4), pair(6)));
-      at += 8 * kN;
-      count -= 8 * kN;
-    } while (count >= 8 * kN);
-    partial = Rule::merge(partial, second);
+  const auto pair = [&](Index i) { return liftPairAt<Rule>(at + i * kN, at + (i + 1) * kN); };
+  const T* const end = at + count;
+  auto partial = count % kN == 0 ? Rule::lift(hn::Set(Tag<T>(), Rule::kIdentity))
+                                 : liftAt<Rule>(end - kN, overlap);
+  HWY_UNROLL(1)
+  for (; count >= 8 * kN; count -= 8 * kN, at += 8 * kN) {
+    partial = Rule::merge(
+        partial, Rule::merge(Rule::merge(pair(0), pair(2)), Rule::merge(pair(4), pair(6))));
   }
-  for (; count >= kN; count -= kN, at += kN) partial = Rule::merge(partial, liftAt<Rule>(at));
-  if (count > 0) {
-    partial = Rule::merge(partial, liftAt<Rule>(at + count - kN, hn::FirstN(Tag<T>(), kN - count)));
+  if ((count & (4 * kN)) != 0) {
+    partial = Rule::merge(partial, Rule::merge(pair(0), pair(2)));
+    at += 4 * kN;
   }
+  if ((count & (2 * kN)) != 0) {
+    partial = Rule::merge(partial, pair(0));
+    at += 2 * kN;
+  }
+  if ((count & kN) != 0) partial = Rule::merge(partial, liftAt<Rule>(at));
   return Rule::collapse(partial);
+}
+
+/// Lets a row shorter than a vector be read as the end of one.
+template <class T>
+class ShortRow {
+ public:
+  HWY_INLINE const T* hold(const T* at, Index length, T filler) {
+    const Index gap = kLanes<T> - length;
+    HWY_UNROLL(1)
+    for (Index i = 0; i < kLanes<T>; ++i) lanes_[i] = i < gap ? filler : at[i - gap];
+    return lanes_.data() + gap;
+  }
+
+ private:
+  std::array<T, kLanes<T>> lanes_;
+};
+
+/// Rounds `count` up to whole vectors. Unlike `memset`, it needs no call out of wasm.
+template <class T>
+HWY_INLINE void fillVectors(T* at, Index count, T value) {
+  HWY_UNROLL(1)
+  for (Index i = 0; i < count; i += kLanes<T>)
+    hn::StoreU(hn::Set(Tag<T>(), value), Tag<T>(), at + i);
 }
 
 template <class Rule>
 void startTotals(Totals& totals, Index count) {
-  std::fill_n(totals.values<typename Rule::Total>(), count, Rule::kIdentity);
-  if constexpr (requires { Rule::settle; }) std::fill_n(totals.extras<double>(), count, 0);
+  using Total = typename Rule::Total;
+  fillVectors<Total>(totals.values<Total>(), count, Rule::kIdentity);
+  if constexpr (requires { Rule::settle; }) fillVectors<double>(totals.extras<double>(), count, 0);
 }
 
 template <class Rule>
 void finishTotals(Totals& totals, Index count, Index period) {
   if constexpr (requires { Rule::settle; }) Rule::settle(totals, count);
   if (count == period) return;
+  HWY_UNROLL(1)
   for (Index from = period, to = 0; from < count; ++from, to = to + 1 == period ? 0 : to + 1) {
     Rule::add(totals, to, totals.values<typename Rule::Total>()[from]);
   }
@@ -72,15 +122,15 @@ void reduceRows(Totals& totals, const Plane& source, const Place& place) {
   const Plane plane = source;
   const Index length = plane.inner.size;
   const Index output = place.output;
-  std::array<T, 2 * kLanes<T>> padded{};
+  const auto overlap = overlapOf<T>(length);
+  ShortRow<T> shortRow;
+  HWY_UNROLL(1)
   for (Index row = 0; row < plane.outer.size; ++row) {
     const T* at = plane.row<T>(row);
-    if (length < kLanes<T>) {
-      std::memcpy(padded.data() + kLanes<T>, at, length * sizeof(T));
-      at = padded.data() + kLanes<T>;
-    }
+    if (HWY_UNLIKELY(length < kLanes<T>)) at = shortRow.hold(at, length, Rule::kIdentity);
     for (Index done = 0; done < length; done += kRun) {
-      Rule::add(totals, output + row, reduceRun<Rule>(at + done, std::min(kRun, length - done)));
+      Rule::add(totals, output + row,
+                reduceRun<Rule>(at + done, std::min(kRun, length - done), overlap));
     }
   }
 }
@@ -99,16 +149,23 @@ void reduceColumns(Totals& totals, const Plane& source, const Place& place) {
     Index column = 0;
     for (; column + 4 * kN <= width; column += 4 * kN) {
       const T* at = top + column;
-      auto a = liftAt<Rule>(at);
-      auto b = liftAt<Rule>(at + kN);
-      auto c = liftAt<Rule>(at + 2 * kN);
-      auto d = liftAt<Rule>(at + 3 * kN);
-      for (Index row = 1; row < rows; ++row) {
-        at += stride;
-        a = Rule::merge(a, liftAt<Rule>(at));
-        b = Rule::merge(b, liftAt<Rule>(at + kN));
-        c = Rule::merge(c, liftAt<Rule>(at + 2 * kN));
-        d = Rule::merge(d, liftAt<Rule>(at + 3 * kN));
+      const T* below = at + (rows % 2 == 0 ? stride : 0);
+      const auto pair = [&](Index i) { return liftPairAt<Rule>(at + i * kN, below + i * kN); };
+      const auto start = [&](Index i) {
+        return rows % 2 == 0 ? pair(i) : liftAt<Rule>(at + i * kN);
+      };
+      auto a = start(0);
+      auto b = start(1);
+      auto c = start(2);
+      auto d = start(3);
+      HWY_UNROLL(1)
+      for (Index left = (rows - 1) / 2; left > 0; --left) {
+        at = below + stride;
+        below = at + stride;
+        a = Rule::merge(a, pair(0));
+        b = Rule::merge(b, pair(1));
+        c = Rule::merge(c, pair(2));
+        d = Rule::merge(d, pair(3));
       }
       Rule::addLanes(totals, output + column, a);
       Rule::addLanes(totals, output + column + kN, b);
@@ -120,6 +177,7 @@ void reduceColumns(Totals& totals, const Plane& source, const Place& place) {
       const auto skipped = hn::FirstN(Tag<T>(), column - start);
       const T* at = top + start;
       auto partial = liftAt<Rule>(at, skipped);
+      HWY_UNROLL(1)
       for (Index row = 1; row < rows; ++row) {
         at += stride;
         partial = Rule::merge(partial, liftAt<Rule>(at, skipped));
@@ -132,7 +190,7 @@ void reduceColumns(Totals& totals, const Plane& source, const Place& place) {
 template <class Rule>
 void startPositions(Totals& totals, Index count) {
   startTotals<Rule>(totals, count);
-  std::fill_n(totals.extras<int32_t>(), count, 0);
+  fillVectors<int32_t>(totals.extras<int32_t>(), count, 0);
 }
 
 /// The first position of `value`, which is there, perhaps as a NaN.
@@ -157,20 +215,21 @@ void locateInRows(Totals& totals, const Plane& source, const Place& place) {
   constexpr Index kRun = rules::kPartialVectors * kLanes<T>;
   const Plane plane = source;
   const Index length = plane.inner.size;
+  const auto overlap = overlapOf<T>(length);
+  ShortRow<T> shortRow;
   for (Index row = 0; row < plane.outer.size; ++row) {
-    const T* const at = plane.row<T>(row);
+    const T* at = plane.row<T>(row);
+    if (HWY_UNLIKELY(length < kLanes<T>)) at = shortRow.hold(at, length, Rule::kIdentity);
     T best = Rule::kIdentity;
     Index found = 0;
-    const Index step = length < kLanes<T> ? 1 : kRun;
-    for (Index done = 0; done < length; done += step) {
-      const T value =
-          step == 1 ? at[done] : reduceRun<Rule>(at + done, std::min(kRun, length - done));
+    for (Index done = 0; done < length; done += kRun) {
+      const T value = reduceRun<Rule>(at + done, std::min(kRun, length - done), overlap);
       if (Rule::beats(value, best)) {
         best = value;
         found = done;
       }
     }
-    found += findValue(at + found, std::min(step, length - found), best);
+    found += findValue(at + found, std::min(kRun, length - found), best);
     // Planes do not arrive in the order of their positions when several axes are reduced.
     const auto position = static_cast<int32_t>(place.position + found * place.positionStep);
     T& total = totals.values<T>()[place.output + row];
@@ -230,6 +289,7 @@ void locateInColumns(Totals& totals, const Plane& source, const Place& place) {
         best = hn::IfThenElse(wins, v, best);
         bestRow = hn::IfThenElse(hn::RebindMask(du, wins), ordinal, bestRow);
       };
+      HWY_UNROLL(1)
       for (Index row = 0; row < rows; ++row) {
         const T* const at = plane.row<T>(first + row);
         ordinal = hn::Add(ordinal, hn::Set(du, 1));

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "kernels/reducers.h"
-#include "kernels/simd.h"
+#include "kernels/vector_math.h"
 
 // How each reduction combines elements. A rule lifts a vector of `Input` to a `Partial`, which is
 // cheap to merge but good for at most `kPartialVectors` vectors. The loops then add it to totals of
@@ -216,7 +216,7 @@ struct Extreme {
   using Mask = hn::Mask<Tag<T>>;
   struct Partial {
     Vec<T> value;
-    Mask isNan;
+    Mask isNumber;
   };
   using Limits = std::numeric_limits<T>;
   static constexpr Input kIdentity =
@@ -234,19 +234,23 @@ struct Extreme {
   }
   static HWY_INLINE bool isNan(T value) { return Limits::has_infinity && std::isnan(value); }
 
-  static HWY_INLINE Partial lift(Vec<T> v) {
-    if constexpr (Limits::has_infinity) {
-      return {v, hn::IsNaN(v)};
-    } else {
-      return {v, hn::MaskFalse(Tag<T>())};
-    }
+  /// Keeps a NaN in `a`, and drops one in `b`.
+  static HWY_INLINE Vec<T> pick(Vec<T> a, Vec<T> b) {
+    return kLargest ? atLeast(a, b) : atMost(a, b);
+  }
+
+  static HWY_INLINE Partial lift(Vec<T> v) { return {v, hn::Eq(v, v)}; }
+  /// One comparison finds a NaN in either.
+  static HWY_INLINE Partial liftPair(Vec<T> a, Vec<T> b) {
+    const Vec<T> value = pick(a, b);
+    if constexpr (!Limits::has_infinity) return lift(value);
+    return {value, kLargest ? hn::Le(b, value) : hn::Ge(b, value)};
   }
   static HWY_INLINE Partial merge(Partial a, Partial b) {
-    return {kLargest ? hn::Max(a.value, b.value) : hn::Min(a.value, b.value),
-            hn::Or(a.isNan, b.isNan)};
+    return {pick(a.value, b.value), hn::And(a.isNumber, b.isNumber)};
   }
   static HWY_INLINE Total collapse(Partial p) {
-    if (Limits::has_infinity && !hn::AllFalse(Tag<T>(), p.isNan)) return Limits::quiet_NaN();
+    if (Limits::has_infinity && !hn::AllTrue(Tag<T>(), p.isNumber)) return Limits::quiet_NaN();
     return kLargest ? hn::ReduceMax(Tag<T>(), p.value) : hn::ReduceMin(Tag<T>(), p.value);
   }
   static HWY_INLINE void add(Totals& t, Index i, Total value) {
@@ -255,9 +259,11 @@ struct Extreme {
   }
   static HWY_INLINE void addLanes(Totals& t, Index i, Partial p) {
     const Tag<T> d;
-    const Partial merged = merge(lift(hn::LoadU(d, t.values<T>() + i)), p);
-    hn::StoreU(hn::IfThenElse(merged.isNan, hn::Set(d, Limits::quiet_NaN()), merged.value), d,
-               t.values<T>() + i);
+    Vec<T> value = pick(hn::LoadU(d, t.values<T>() + i), p.value);
+    // A lane of all ones is a NaN.
+    if constexpr (Limits::has_infinity)
+      value = hn::Or(value, hn::VecFromMask(d, hn::Not(p.isNumber)));
+    hn::StoreU(value, d, t.values<T>() + i);
   }
 };
 

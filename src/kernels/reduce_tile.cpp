@@ -5,7 +5,7 @@
 namespace stridewise::kernels {
 namespace {
 
-constexpr Index kReduceScratchElements = 4096;
+constexpr Index kReduceScratchBytes = 24 << 10;
 
 /// Short calls let the engine switch to optimised code during a first, long reduction.
 constexpr Index kElementsPerReduceCall = 1 << 17;
@@ -79,14 +79,16 @@ void TileReducer::addPlane(Totals& totals, const Pass& pass, const Plane& plane,
   const Index lanes = lanesOf(input);
   const Run kept = plane.outer;
   const Run reduced = plane.inner;
-  const bool rowsAreShort = reduced.size < std::max<Index>(lanes, 5);
+  // Many short rows are worth transposing. The end of a row costs most when it takes a search.
+  const bool rowsAreShort =
+      reduced.size < std::max<Index>(lanes, keepsOrder_ ? 33 : 8) && kept.size >= 64;
   const bool byRows = kept.size < lanes || (!rowsAreShort && isDenser(reduced.stride, kept.stride));
   const Plane source = byRows ? plane : plane.transposed();
   const bool needsCopy = input != x_.dtype() || (source.inner.stride != 1 && source.inner.size > 1);
 
   // A copy that transposes, or that the loop down columns will read, takes several rows at once.
-  const Index capacity =
-      needsCopy || pass.term != Term::Itself ? kReduceScratchElements : kElementsPerReduceCall;
+  const Index capacity = needsCopy || pass.term != Term::Itself ? kReduceScratchBytes / 16 * lanes
+                                                                : kElementsPerReduceCall;
   const bool wantsRows = !byRows || isDenser(kept.stride, reduced.stride);
   const Index minRows = wantsRows ? std::min<Index>(source.outer.size, 16) : 1;
   const Index maxColumns = capacity / minRows / 64 * 64;
@@ -112,7 +114,7 @@ void TileReducer::addPlane(Totals& totals, const Pass& pass, const Plane& plane,
 Plane TileReducer::prepare(const Pass& pass, const Plane& block, bool needsCopy, Centers centers) {
   if (!needsCopy && pass.term == Term::Itself) return block;
   const DType dtype = pass.readsTruth ? DType::Bool : pass.reducer.input;
-  if (!scratch_) scratch_ = Tensor::empty(dtype, {kReduceScratchElements});
+  if (!scratch_) scratch_ = Tensor::empty(dtype, {kReduceScratchBytes / 16 * lanesOf(dtype)});
   const Plane prepared{
       scratch_.bytes(), {block.outer.size, block.inner.size}, {block.inner.size, 1}};
   if (needsCopy) convertPlane(scratch_, prepared, x_, block);

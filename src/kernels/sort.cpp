@@ -12,6 +12,9 @@
 namespace stridewise::kernels {
 namespace {
 
+/// Up to this many, the best so far are kept in order as they arrive.
+constexpr Index kMaxInsertedRanks = 128;
+
 /// Finds the first `count` elements of a line in sorted order. It gathers candidates until its
 /// buffer is full, then keeps the best; from then on, vectors skip whatever cannot beat those.
 template <class T>
@@ -21,7 +24,8 @@ class Ranking {
 
   Ranking(Index count, Index length, bool descending)
       : count_(count),
-        capacity_(static_cast<Index>(std::min<int64_t>(length, int64_t{2} * count + 8))),
+        capacity_(static_cast<Index>(
+            std::min<int64_t>(length, int64_t{count} * (count <= kMaxInsertedRanks ? 1 : 2)))),
         flip_(descending ? ~Key{0} : 0),
         buffer_(int64_t{2} * capacity_),
         items_(buffer_.data()),
@@ -67,19 +71,26 @@ class Ranking {
     }
   }
 
-  /// The start of the first group from `i` on that may hold a candidate.
+  /// Advances `i` to the first group that may hold candidates, and gives a bit for each of those.
   template <bool kDescending>
-  Index skipLosers(const T* at, Index i, Index size) const {
+  HWY_INLINE uint32_t findCandidates(const T* at, Index& i, Index size) const {
     const Tag<T> d;
     const auto cutoff = hn::Set(d, valueOf(cutoff_));
     const auto loses = [&](Index vector) {
       const auto v = hn::LoadU(d, at + i + vector * kLanes<T>);
       return kDescending ? hn::Le(v, cutoff) : hn::Ge(v, cutoff);
     };
+    HWY_UNROLL(1)
     for (; i + kGroup <= size; i += kGroup) {
-      if (!hn::AllTrue(d, hn::And(hn::And(loses(0), loses(1)), hn::And(loses(2), loses(3))))) break;
+      if (hn::AllTrue(d, hn::And(hn::And(loses(0), loses(1)), hn::And(loses(2), loses(3)))))
+        continue;
+      uint32_t bits = 0;
+      for (Index vector = 0; vector < 4; ++vector) {
+        bits |= hn::BitsFromMask(d, hn::Not(loses(vector))) << (vector * kLanes<T>);
+      }
+      return bits;
     }
-    return i;
+    return (1U << (size - i)) - 1;
   }
 
   HWY_NOINLINE void add(const T* at, Index size, Index position) {
@@ -91,15 +102,25 @@ class Ranking {
       size_ += room;
       if (i < size) keepBest();
     }
-    while (i < size) {
-      i = flip_ != 0 ? skipLosers<true>(at, i, size) : skipLosers<false>(at, i, size);
-      for (const Index end = std::min(i + kGroup, size); i < end; ++i) {
-        if (size_ == capacity_) keepBest();
-        const Key key = keyOf(at[i]);
-        items_[size_] = {key, static_cast<int32_t>(position + i)};
-        size_ += key < cutoff_ ? 1 : 0;
+    for (; i < size; i += kGroup) {
+      uint32_t bits =
+          flip_ != 0 ? findCandidates<true>(at, i, size) : findCandidates<false>(at, i, size);
+      for (; bits != 0; bits &= bits - 1) {
+        const Index found = i + std::countr_zero(bits);
+        offer({keyOf(at[found]), static_cast<int32_t>(position + found)});
       }
     }
+  }
+
+  void offer(Keyed<Key> item) {
+    if (item.key >= cutoff_) return;
+    if (capacity_ == count_) {
+      insertSorted(items_, count_ - 1, item);
+      cutoff_ = items_[count_ - 1].key;
+      return;
+    }
+    items_[size_++] = item;
+    if (size_ == capacity_) keepBest();
   }
 
   void keepBest() {

@@ -134,6 +134,22 @@ TEST_CASE("layer normalisation gives its statistics", "[normalization]") {
   CHECK(difference(results[2], Tensor::of<float>({2, 2, 1}, {0.5, 0.25, 2, 1})).empty());
 }
 
+TEST_CASE("softmax keeps small probabilities to a relative bound", "[normalization]") {
+  Line logits;
+  for (int i = 0; i < 8600; ++i) logits.push_back(i * -0.01);
+  // Halfway between two powers of two, where a range reduction may round either way.
+  for (int i = 0; i < 120; ++i) logits.push_back((i + 0.5) * -std::log(2.0));
+  const Tensor x = tensorOf(DType::Float32, {std::ssize(logits)}, logits);
+  const Line actual = valuesOf(evaluate(Softmax{}, {x}));
+  const Line expected = naiveSoftmax(valuesOf(x));
+  double worst = 0;
+  for (size_t i = 0; i < logits.size(); ++i) {
+    if (expected[i] > 0x1p-126)
+      worst = std::max(worst, std::abs(actual[i] / expected[i] - 1) / (4 - logits[i]));
+  }
+  CHECK(worst < 0x1p-23);
+}
+
 TEST_CASE("normalisations survive extreme values", "[normalization]") {
   const float inf = std::numeric_limits<float>::infinity();
   const float nan = std::numeric_limits<float>::quiet_NaN();

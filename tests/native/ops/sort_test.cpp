@@ -74,7 +74,7 @@ TEST_CASE("topk orders special values and ties in every dtype", "[sort]") {
     const Line mixed = values;
     std::iota(values.begin(), values.end(), -150);
     for (const Line& line : {mixed, values, Line(300, nan)}) {
-      for (const int64_t k : {1, 7, 100, 300}) {
+      for (const int64_t k : {1, 7, 100, 130, 200, 300}) {
         checkTopK(tensorOf(dtype, {300}, line), 0, k, true);
         checkTopK(tensorOf(dtype, {300}, line), 0, k, false);
       }
