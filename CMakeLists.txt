@@ -3,8 +3,10 @@ project(stridewise VERSION 0.1.0 LANGUAGES CXX)
 
 option(STRIDEWISE_TESTS "Build the Catch2 tests" ${PROJECT_IS_TOP_LEVEL})
 option(STRIDEWISE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(STRIDEWISE_COVERAGE "Count the lines that run, for gcov" OFF)
 option(STRIDEWISE_FUZZ "Build the libFuzzer program in place of the tests (Clang only)" OFF)
-option(STRIDEWISE_UNITY "Compile the sources of each folder together" OFF)
+option(STRIDEWISE_UNITY "Compile the sources of each folder together, for a quick first build" ON)
+option(STRIDEWISE_DEV "Link the wasm module quickly, and keep its function names" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -23,6 +25,10 @@ if(STRIDEWISE_SANITIZE)
   add_compile_options(${sanitizers} -fno-omit-frame-pointer)
   add_link_options(${sanitizers})
 endif()
+if(STRIDEWISE_COVERAGE)
+  add_compile_options(--coverage)
+  add_link_options(--coverage)
+endif()
 
 # What all code that includes our headers is compiled with.
 add_library(stridewise_headers INTERFACE)
@@ -40,7 +46,8 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_definitions(stridewise_headers INTERFACE HWY_DISABLE_PCLMUL_AES)
 endif()
 
-# Kernels are built for speed and the rest for size.
+# Kernels are built for speed and the rest for size. In the download, the importer, which runs once
+# for a model, is built for size alone: in the operators that would slow a small call by half.
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS src/kernels/*.cpp)
 add_library(stridewise_kernels OBJECT)
 stridewise_add_sources(stridewise_kernels ${kernel_sources})
@@ -51,9 +58,19 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(REMOVE_ITEM sources ${kernel_sources})
 add_library(stridewise STATIC $<TARGET_OBJECTS:stridewise_kernels>)
 add_library(stridewise::stridewise ALIAS stridewise)
-stridewise_add_sources(stridewise ${sources})
 target_compile_options(stridewise PRIVATE $<IF:$<CONFIG:Debug>,-O0,-Os>)
 target_link_libraries(stridewise PUBLIC stridewise_headers)
+
+if(EMSCRIPTEN AND NOT STRIDEWISE_DEV)
+  file(GLOB_RECURSE importer_sources CONFIGURE_DEPENDS src/onnx/*.cpp)
+  list(REMOVE_ITEM sources ${importer_sources})
+  add_library(stridewise_importer OBJECT)
+  stridewise_add_sources(stridewise_importer ${importer_sources})
+  target_compile_options(stridewise_importer PRIVATE -Oz)
+  target_link_libraries(stridewise_importer PRIVATE stridewise_headers)
+  target_sources(stridewise PRIVATE $<TARGET_OBJECTS:stridewise_importer>)
+endif()
+stridewise_add_sources(stridewise ${sources})
 
 if(EMSCRIPTEN)
   include(cmake/Wasm.cmake)

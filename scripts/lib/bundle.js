@@ -1,8 +1,9 @@
 // Writes dist/, the published package.
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
-import { root, runPackage } from './run.js';
+import { minifySync } from 'vite';
+import { root, runPackage, ScriptError } from './run.js';
 
 const dist = join(root, 'dist');
 
@@ -80,13 +81,35 @@ export async function bundle(wasmFolder) {
   copyFileSync(join(wasmFolder, 'stridewise.wasm'), join(dist, 'stridewise.wasm'));
 }
 
+/**
+ * Functions and classes keep their names, so that stack traces stay readable. Vite's minifier
+ * leaves those names alone, where esbuild's would restore each one at run time.
+ */
+export function minifyBrowserBundle() {
+  const path = join(dist, 'browser.js');
+  const keepNames = { function: true, class: true };
+  const { code, errors } = minifySync(path, readFileSync(path, 'utf8'), {
+    module: true,
+    compress: { target: 'es2022', keepNames },
+    mangle: { keepNames },
+  });
+  if (errors.length > 0) throw new ScriptError(errors.map(({ message }) => message).join('\n'));
+  // Bundlers document only a quoted string in `new URL(..., import.meta.url)`.
+  writeFileSync(path, code.replace(/`((\.\/)?stridewise\.wasm)`/g, '"$1"'));
+}
+
 /** Writes the declarations once, as CommonJS, which both `import` and `require` can use. */
 export function emitTypes() {
-  rmSync(join(dist, 'types'), { recursive: true, force: true });
-  runPackage('tsc', ['--project', 'js', '--noEmit', 'false', '--outDir', 'dist/types']);
+  const types = join(dist, 'types');
+  const sources = readdirSync(join(root, 'js'), { recursive: true, encoding: 'utf8' });
+  const emitted = statSync(join(types, 'package.json'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (['.', ...sources].every((name) => statSync(join(root, 'js', name)).mtimeMs < emitted)) return;
+
+  rmSync(types, { recursive: true, force: true });
+  runPackage('tsc', ['--project', 'js', '--noEmit', 'false', '--outDir', types]);
   // Symbol.dispose is in no standard library yet that a user's settings are sure to include.
-  const entry = join(dist, 'types/index.d.ts');
+  const entry = join(types, 'index.d.ts');
   writeFileSync(entry, `/// <reference lib="esnext.disposable" />\n${readFileSync(entry, 'utf8')}`);
-  writeFileSync(join(dist, 'types/package.json'), '{ "type": "commonjs" }\n');
   writeFileSync(join(dist, 'index.d.ts'), `export * from './types/index.js';\n`);
+  writeFileSync(join(types, 'package.json'), '{ "type": "commonjs" }\n');
 }

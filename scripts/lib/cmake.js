@@ -25,7 +25,7 @@ function configure(name, settings) {
 
   const stamp = join(folder, 'arguments.txt');
   if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== args.join('\n')) {
-    if (name === 'wasm') run('emcmake', ['cmake', ...args], { env });
+    if (name === 'release' || name === 'dev') run('emcmake', ['cmake', ...args], { env });
     else run('cmake', args, { env });
     writeFileSync(stamp, args.join('\n'));
   }
@@ -43,13 +43,18 @@ function build(folder, target) {
 
 /**
  * Builds stridewise.wasm and its glue, stridewise.js, and returns their folder.
- * @param {'release' | 'dev'} link
+ * @param {'release' | 'dev'} name
  */
-export function buildWasm(link) {
-  // The targets choose their own optimisation levels.
-  const folder = configure('wasm', { CMAKE_CXX_FLAGS_RELEASE: '-DNDEBUG' });
-  build(folder, link);
-  return join(folder, link);
+export function buildWasm(name) {
+  const folder = configure(name, {
+    // The targets choose their own optimisation levels.
+    CMAKE_CXX_FLAGS_RELEASE: '-DNDEBUG',
+    STRIDEWISE_DEV: name === 'dev' ? 'ON' : 'OFF',
+    // The compiler inlines across a unit, and what is shipped must not depend on who built it.
+    STRIDEWISE_UNITY: name === 'dev' ? unity() : 'ON',
+  });
+  build(folder, 'stridewise_module');
+  return folder;
 }
 
 /**

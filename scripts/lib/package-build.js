@@ -4,14 +4,16 @@ import { announce } from './run.js';
 
 /**
  * Does any set-up that is missing, and builds dist/.
- * @param {'release' | 'dev'} [link]
+ * @param {'release' | 'dev'} [kind]
  */
-export async function buildPackage(link = 'release') {
+export async function buildPackage(kind = 'release') {
   installPackages();
   announce('Building the package');
-  const wasmFolder = buildWasm(link);
+  const wasmFolder = buildWasm(kind);
   // Imported late, because it needs the packages just installed.
-  const { bundle, emitTypes } = await import('./bundle.js');
+  const { bundle, emitTypes, minifyBrowserBundle } = await import('./bundle.js');
   await bundle(wasmFolder);
-  if (link === 'release') emitTypes();
+  if (kind === 'dev') return;
+  minifyBrowserBundle();
+  emitTypes();
 }
