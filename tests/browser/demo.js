@@ -1,0 +1,87 @@
+// Builds the demo, serves it under a sub-path, and opens it in Chromium.
+import assert from 'node:assert/strict';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { build } from 'vite';
+import { root } from '../../scripts/lib/run.js';
+import { launchChromium } from '../support/browser.js';
+import { serve } from '../support/server.js';
+
+export const webFolder = join(root, 'web');
+
+/** Far more than any step needs, even on a busy machine. */
+const TIMEOUT_MS = 180_000;
+
+/** Where the page looks for the model, in place of the Hugging Face hub. */
+export const MODEL_PATH = '/hub/';
+
+/** As markup, this would make an element and throw an error, and `open` would report both. */
+export const MARKUP = '<img id=injected src=x onerror="throw 1">';
+
+/** Opens a page that fails the test on an uncaught error, or on a request to another server. */
+export async function openPage(t, browser, url, options) {
+  const context = await browser.newContext(options);
+  context.setDefaultTimeout(TIMEOUT_MS);
+  const page = await context.newPage();
+  const faults = [];
+  page.on('pageerror', (error) => faults.push(error.message));
+  context.on('request', (request) => {
+    if (new URL(request.url()).origin !== new URL(url).origin) faults.push(request.url());
+  });
+  t.after(async () => {
+    const injected = await page.locator('#injected').count();
+    await context.close();
+    assert.deepEqual({ faults, injected }, { faults: [], injected: 0 });
+  });
+  await page.goto(url);
+  return page;
+}
+
+export async function startDemo(routes = {}) {
+  const outDir = mkdtempSync(join(tmpdir(), 'stridewise-demo-'));
+  process.env.VITE_MODEL_URL = MODEL_PATH;
+  const [browser] = await Promise.all([
+    launchChromium(),
+    build({ root: webFolder, logLevel: 'error', build: { outDir } }),
+  ]);
+  const server = await serve(outDir, { base: '/some/path/', routes });
+  return {
+    browser,
+    open: (t, view, options) => openPage(t, browser, `${server.url}#${view}`, options),
+    async close() {
+      await browser.close();
+      server.close();
+      rmSync(outDir, { recursive: true });
+    },
+  };
+}
+
+/** Waits until the page shows the answer to its last edit. */
+export const settled = (page) =>
+  page.waitForFunction(() => !document.querySelector('[aria-busy=true]'));
+
+/** The text of the visible elements that match. */
+export const texts = (page, selector) =>
+  page.locator(selector).filter({ visible: true }).allTextContents();
+
+export const text = async (page, selector) => (await texts(page, selector)).join('').trim();
+
+export async function choose(page, name) {
+  await page.getByRole('radio', { name }).check();
+  await settled(page);
+}
+
+export async function fill(page, label, value) {
+  await page.getByLabel(label, { exact: true }).fill(value);
+  await settled(page);
+}
+
+/** Picks files, each a path or `[name, bytes]`. */
+export async function pick(page, ...files) {
+  const described = files.map((file) =>
+    Array.isArray(file) ? { name: file[0], mimeType: '', buffer: Buffer.from(file[1]) } : file,
+  );
+  await page.locator('section:not([hidden]) input[type=file]').setInputFiles(described);
+  await settled(page);
+}

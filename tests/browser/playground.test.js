@@ -1,0 +1,157 @@
+import assert from 'node:assert/strict';
+import { after, before, describe, test } from 'node:test';
+import * as sw from 'stridewise';
+import { skipWithoutChromium } from '../support/browser.js';
+import { choose, fill, MARKUP, pick, settled, startDemo, text } from './demo.js';
+
+await sw.init();
+
+const [HEIGHT, WIDTH] = [13, 21];
+const PIXELS = Array.from({ length: HEIGHT * WIDTH * 4 }, (_, i) =>
+  i % 4 === 3 ? 255 : (i * i * 7 + i) % 251,
+);
+
+async function pickSmallImage(page) {
+  const url = await page.evaluate(
+    ([pixels, width, height]) => {
+      const canvas = Object.assign(document.createElement('canvas'), { width, height });
+      canvas
+        .getContext('2d')
+        .putImageData(new ImageData(Uint8ClampedArray.from(pixels), width), 0, 0);
+      return canvas.toDataURL();
+    },
+    [PIXELS, WIDTH, HEIGHT],
+  );
+  await pick(page, ['small.png', Buffer.from(url.split(',')[1], 'base64')]);
+}
+
+const shown = (page) =>
+  page.evaluate(() => {
+    const canvas = document.querySelector('.result canvas');
+    const [given, line, shape, check] = [
+      '.given',
+      '.line-of-code',
+      '.result .shape',
+      '.verdict small',
+    ].map((selector) => document.querySelector(selector).textContent);
+    const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+    return { given, line, shape, check, pixels: [...data] };
+  });
+
+/** Runs the code on show, here, and compares its result with the shape and the picture. */
+async function assertCodeMadePicture(page, pattern) {
+  const { given, line, shape, check, pixels } = await shown(page);
+  assert.match(`${given}\n${line}`, pattern);
+  assert.equal(check, 'Same result, byte for byte', line);
+  sw.scope(() => {
+    const image = sw.tensor(PIXELS, { shape: [HEIGHT, WIDTH, 4], dtype: 'uint8' });
+    const result = new Function('sw', 'image', `${given}\nreturn ${line};`)(sw, image);
+    assert.equal(shape, `uint8 [${result.shape.join(', ')}]`);
+    assert.deepEqual(pixels, [...sw.toImageData(result).data], line);
+  });
+}
+
+describe('the playground', { skip: skipWithoutChromium() }, () => {
+  let demo;
+  before(async () => (demo = await startDemo()));
+  after(() => demo.close());
+
+  test('is the first page, and shows a picture, its shape, its code and two times', async (t) => {
+    const page = await demo.open(t, '');
+    await fill(page, 'Index expression', '::-1, 100:400, :3');
+    assert.equal(await text(page, '.result .shape'), 'uint8 [720, 300, 3]');
+    assert.equal(await text(page, '.line-of-code'), `image.at('::-1, 100:400, :3').copy()`);
+    assert.match(await text(page, '.lanes'), /^stridewise[\d.]+ [mµ]sPlain JS[\d.]+ [mµ]s$/);
+    const [corner, source] = await page.evaluate(() => {
+      const pixel = (selector, x, y) => [
+        ...document.querySelector(selector).getContext('2d').getImageData(x, y, 1, 1).data,
+      ];
+      return [pixel('.result canvas', 0, 0), pixel('.source canvas', 100, 719)];
+    });
+    assert.deepEqual(corner, source);
+    assert.equal(source[3], 255);
+  });
+
+  test('every operator shows the code that made its picture, and leaks nothing', async (t) => {
+    const page = await demo.open(t, 'playground');
+    await pickSmallImage(page);
+    const memory = await text(page, '.memory');
+    assert.match(memory, /1 handle, 1\.\d+ kB/);
+    for (const expression of [
+      '2:9',
+      '::-2, ::3',
+      '..., [2, 1, 0]',
+      '..., 1',
+      '[[0, 5], [7, 1]], 3',
+    ]) {
+      await fill(page, 'Index expression', expression);
+      await assertCodeMadePicture(page, /image\.at/);
+    }
+    const steps = [
+      ['Gather', /sin.*gatherElements.*axis: 1/s],
+      ['Fluted glass', /x\.remainder/],
+      ['0: up and down', /y\.remainder.*axis: 0/s],
+      ['Sorted', /argsort/],
+      ['Slice', /lower: \[1, 2, 0\], upper: \[10, 17, 3\]/],
+      ['Select', /greater\(140\).*sw\.select/s],
+      ['Flipped', /'::-1'/],
+      ['Clear', /zeros/],
+      ['Reduce', /'mean', { axes: \[2\]/],
+      ['Rows', /'mean', { axes: \[0\]/],
+      ['Max', /'max', { axes: \[0\]/],
+      ['Columns', /'max', { axes: \[1\]/],
+      ['Min', /'min', { axes: \[1\]/],
+      ['Pixels', /'min', { axes: \[0, 1\]/],
+      ['Mean', /'mean', { axes: \[0, 1\]/],
+    ];
+    for (const [name, pattern] of steps) {
+      await choose(page, name);
+      await assertCodeMadePicture(page, pattern);
+    }
+    assert.equal(await text(page, '.memory'), memory);
+  });
+
+  test('draws scalars, empty results and other shapes that are no image', async (t) => {
+    const page = await demo.open(t, 'playground');
+    await pickSmallImage(page);
+    for (const [expression, caption] of [
+      ['0, 0, 1', `uint8 [] [${PIXELS[1]}]`],
+      ['5:2', 'uint8 [0, 21, 4] no elements'],
+      ['None, ..., None, :2', 'uint8 [1, 13, 21, 1, 2]'],
+      ['..., [0, 1, 2, 3, 0]', 'uint8 [13, 21, 5]'],
+    ]) {
+      await fill(page, 'Index expression', expression);
+      assert.deepEqual([await text(page, 'figcaption'), await text(page, '.error')], [caption, '']);
+      assert.notEqual(await text(page, '.verdict small'), 'The results differ');
+    }
+  });
+
+  test('shows each error beside its cause, as text, and recovers', async (t) => {
+    const page = await demo.open(t, 'playground');
+    await fill(page, 'Index expression', '9000');
+    assert.match(await text(page, '[data-operator=index] .error'), /9000.*720/);
+    assert.equal(await page.getByLabel('Index expression').getAttribute('aria-invalid'), 'true');
+    await fill(page, 'Index expression', MARKUP);
+    assert.match(await text(page, '[data-operator=index] .error'), /^at: /);
+    await choose(page, 'Slice');
+    assert.equal(await text(page, '.error'), '');
+    await fill(page, 'Upper', '721, 500, 3');
+    assert.match(await text(page, '[data-operator=slice] .error'), /^slice: .*721/);
+    await pick(page, [MARKUP, 'not a picture']);
+    assert.equal(
+      await text(page, '.source .error'),
+      `${MARKUP} is not an image that this browser can decode.`,
+    );
+    await fill(page, 'Upper', '720, 500, 3');
+    assert.equal(await text(page, '.result .shape'), 'uint8 [331, 199, 3]');
+  });
+
+  test('works by keyboard, and ends on the last of many quick edits', async (t) => {
+    const page = await demo.open(t, 'playground');
+    await page.getByRole('link').last().focus();
+    for (const key of ['Tab', 'ArrowLeft', 'Tab', ...Array(30).fill('ArrowRight')])
+      await page.keyboard.press(key);
+    await settled(page);
+    assert.match(await text(page, '.given'), /greater\(170\)/);
+  });
+});

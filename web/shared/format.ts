@@ -1,0 +1,33 @@
+import type { MemoryUse } from 'stridewise';
+
+export const formatNumber = (value: number): string => value.toLocaleString('en');
+
+/** As in `1 node` and `1,200 nodes`. */
+export const formatCount = (count: number, noun: string): string =>
+  `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+const threeDigits = (value: number): string =>
+  value.toLocaleString('en', { maximumSignificantDigits: 3 });
+
+export function formatTime(ms: number): string {
+  if (ms < 0.1) return `${threeDigits(ms * 1000)} µs`;
+  return ms < 1000 ? `${threeDigits(ms)} ms` : `${threeDigits(ms / 1000)} s`;
+}
+
+export const formatBytes = (bytes: number): string =>
+  bytes < 1e6 ? `${threeDigits(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+
+export const formatMemory = ({ tensors, bytes }: MemoryUse): string =>
+  `sw.memory(): ${formatCount(tensors, 'handle')}, ${formatBytes(bytes)}`;
+
+export const formatList = (list: readonly unknown[]): string => `[${list.join(', ')}]`;
+
+export const messageOf = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);
+
+/** The numbers in `1, 2, 3` or `[1 2 3]`. Anything else gives NaN, which the library refuses. */
+export const parseList = (text: string): number[] =>
+  text
+    .split(/[\s,[\]]+/)
+    .filter(Boolean)
+    .map(Number);
