@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "kernels/binary.h"
 #include "kernels/row_loops.h"
-#include "kernels/vector_math.h"
+#include "kernels/vector_power.h"
 
 namespace stridewise::kernels {
 namespace {
@@ -33,8 +33,14 @@ T truncatedQuotient(T a, T b) {
 
 template <class T>
 T truncatedRemainder(T a, T b) {
+  if constexpr (std::is_same_v<T, float>) {
+    // In float64 the quotient and its product are exact this far. `fmod` loops over its bits.
+    const double whole = std::trunc(double{a} / b);
+    if (std::fabs(whole) < 0x1p28 && std::isfinite(b))
+      return std::copysign(static_cast<float>(a - whole * b), a);
+  }
   if constexpr (std::is_floating_point_v<T>) {
-    return std::fmod(a, b);
+    return static_cast<T>(std::fmod(double{a}, double{b}));
   } else {
     return b == 0 || (std::is_signed_v<T> && b == T(-1)) ? 0 : a % b;
   }
@@ -74,7 +80,14 @@ int64_t wholePower(int64_t base, int64_t exponent) {
   return truncatedPower(base, exponent);
 }
 
-/// Squares, cubes and roots skip the C library. Each lane's result depends on that lane alone.
+using kernels::power;
+
+Vec<double> power(Vec<double> base, Vec<double> exponent) {
+  return hn::Dup128VecFromValues(Tag<double>(), std::pow(hn::GetLane(base), hn::GetLane(exponent)),
+                                 std::pow(hn::ExtractLane(base, 1), hn::ExtractLane(exponent, 1)));
+}
+
+/// Squares, cubes and roots need no logarithm. Each lane's result depends on that lane alone.
 template <class T>
 Vec<T> floatPower(Vec<T> base, Vec<T> exponent) {
   const Tag<T> d;
@@ -88,12 +101,7 @@ Vec<T> floatPower(Vec<T> base, Vec<T> exponent) {
   quick = hn::IfThenElse(isRoot, hn::Sqrt(hn::Abs(base)), quick);
   if (hn::AllTrue(d, isRoot)) return quick;
 
-  alignas(16) T bases[kLanes<T>];
-  alignas(16) T exponents[kLanes<T>];
-  hn::Store(base, d, bases);
-  hn::Store(exponent, d, exponents);
-  for (Index i = 0; i < kLanes<T>; ++i) bases[i] = std::pow(bases[i], exponents[i]);
-  return hn::IfThenElse(hn::Or(hn::Or(isSquare, isCube), isRoot), quick, hn::Load(d, bases));
+  return hn::IfThenElse(hn::Or(hn::Or(isSquare, isCube), isRoot), quick, power(base, exponent));
 }
 
 template <class T, T (*kFunction)(T, T)>

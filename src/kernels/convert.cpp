@@ -13,8 +13,9 @@ namespace {
 using RowConversion = void (*)(void* target, const void* source, Index stride, Index count);
 
 template <class To, class From>
-inline constexpr bool kChangesWidthOnly =
-    (std::is_same_v<To, double> && std::is_same_v<From, float>) ||
+inline constexpr bool kConvertsInPairs =
+    (std::is_same_v<To, double> &&
+     (std::is_same_v<From, float> || std::is_same_v<From, int32_t>)) ||
     (std::is_same_v<To, float> && std::is_same_v<From, double>) ||
     (std::is_same_v<To, int64_t> && std::is_same_v<From, int32_t>);
 
@@ -46,7 +47,7 @@ void convertElements(void* target, const void* source, Index stride, Index count
         bits = hn::Min(bits, hn::Set(d, 1));
       hn::StoreU(bits, d, reinterpret_cast<Bits*>(to + i));
     }
-  } else if constexpr (kChangesWidthOnly<To, From>) {
+  } else if constexpr (kConvertsInPairs<To, From>) {
     const hn::FixedTag<To, 2> d;
     STRIDEWISE_PLAIN_LOOP
     for (; stride == 1 && i <= count - 2; i += 2) {
@@ -62,10 +63,16 @@ void convertElements(void* target, const void* source, Index stride, Index count
   for (; i < count; ++i) to[i] = convertElement<To>(from[i * stride]);
 }
 
+/// Null for a narrow source that goes by way of float32 or int32.
 template <class To, class From>
 constexpr RowConversion conversionOf() {
-  if constexpr (std::is_integral_v<To> &&
-                (std::is_integral_v<From> || std::is_same_v<From, Bool8>)) {
+  constexpr bool kIsDirect = sizeof(From) >= 4 || std::is_same_v<To, float> ||
+                             std::is_same_v<To, int32_t> ||
+                             (sizeof(To) == sizeof(From) && kKeepsBits<To, From>);
+  if constexpr (!kIsDirect) {
+    return nullptr;
+  } else if constexpr (std::is_integral_v<To> &&
+                       (std::is_integral_v<From> || std::is_same_v<From, Bool8>)) {
     // Integers wrap, so the target's sign makes no difference.
     return convertElements<std::make_signed_t<To>, From>;
   } else {
@@ -93,7 +100,22 @@ RowConversion conversionOf(DType to, DType from) {
 
 void convertRow(DType to, void* target, DType from, const void* source, Index sourceStride,
                 Index count) {
-  conversionOf(to, from)(target, source, sourceStride, count);
+  if (const RowConversion convert = conversionOf(to, from))
+    return convert(target, source, sourceStride, count);
+  // This holds every value of the source, and two vector loops beat a scalar one.
+  const DType between = isFloat(from) ? DType::Float32 : DType::Int32;
+  constexpr Index kStep = 512;
+  alignas(16) std::byte widened[kStep * sizeof(float)];
+  STRIDEWISE_PLAIN_LOOP
+  for (Index done = 0, size = 0; done < count; done += size) {
+    size = std::min(kStep, count - done);
+    conversionOf(between, from)(
+        widened,
+        advanceBytes(static_cast<const std::byte*>(source), done * sourceStride, itemSize(from)),
+        sourceStride, size);
+    conversionOf(to, between)(advanceBytes(static_cast<std::byte*>(target), done, itemSize(to)),
+                              widened, 1, size);
+  }
 }
 
 void convertInto(const Tensor& target, const Tensor& source) {
@@ -106,8 +128,9 @@ void convertInto(const Tensor& target, const Tensor& source) {
   walk.collapse();
   const bool hasRows = walk.rank() > 0 && walk.axis(walk.rank() - 1).stride[0] == 1;
   const Walk::Axis row = hasRows ? walk.takeInner() : Walk::Axis{};
-  const RowConversion convert = conversionOf(target.dtype(), source.dtype());
-  walk.forEach([&](const Walk::Pointers& at) { convert(at[0], at[1], row.stride[1], row.size); });
+  walk.forEach([&](const Walk::Pointers& at) {
+    convertRow(target.dtype(), at[0], source.dtype(), at[1], row.stride[1], row.size);
+  });
 }
 
 Tensor converted(const Tensor& source, DType dtype) {

@@ -14,8 +14,7 @@ struct Keyed {
   int32_t position;
 };
 
-/// Puts `item` into the first `count`, which are sorted, after its equals. They then take `count +
-/// 1`.
+/// Adds `item` to the first `count`, which are sorted, after its equals.
 template <class Key>
 void insertSorted(Keyed<Key>* items, Index count, Keyed<Key> item) {
   Keyed<Key>* at = items + count;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "kernels/keep_pointer.h"
 #include "kernels/reduce_rules.h"
 
 // The vector loops of a `Reducer`, for any rule. They are unrolled by hand where it pays; the
@@ -11,6 +12,10 @@ namespace stridewise::kernels {
 
 /// Rows that a loop down the columns reads side by side. More would outrun the prefetcher.
 inline constexpr Index kRowsPerPass = 8;
+
+/// Most operations on 64-bit integers take several instructions, so their loops stay plain.
+template <class T>
+inline constexpr bool kIsWorthUnrolling = std::is_floating_point_v<T> || sizeof(T) < 8;
 
 template <class Rule, class T = typename Rule::Input>
 HWY_INLINE typename Rule::Partial liftAt(const T* at) {
@@ -57,6 +62,11 @@ HWY_INLINE typename Rule::Total reduceRun(const T* at, Index count, hn::Mask<Tag
   const T* const end = at + count;
   auto partial = count % kN == 0 ? Rule::lift(hn::Set(Tag<T>(), Rule::kIdentity))
                                  : liftAt<Rule>(end - kN, overlap);
+  if constexpr (!kIsWorthUnrolling<T>) {
+    HWY_UNROLL(1)
+    for (; count >= kN; count -= kN, at += kN) partial = Rule::merge(partial, liftAt<Rule>(at));
+    return Rule::collapse(partial);
+  }
   HWY_UNROLL(1)
   for (; count >= 8 * kN; count -= 8 * kN, at += 8 * kN) {
     partial = Rule::merge(
@@ -135,6 +145,24 @@ void reduceRows(Totals& totals, const Plane& source, const Place& place) {
   }
 }
 
+/// Two vectors of columns over a whole pass, with no loop to end at each few rows.
+template <class Rule, class T = typename Rule::Input>
+HWY_INLINE void addPassOfColumns(Totals& totals, Index output, const T* at, Index stride) {
+  std::array<const T*, kRowsPerPass> rows;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    rows[i] = i == 0 ? at : rows[i - 1] + stride;
+    keepAsPointer(rows[i]);
+  }
+  HWY_UNROLL(2)
+  for (Index column = 0; column < 2 * kLanes<T>; column += kLanes<T>) {
+    const auto pair = [&](size_t i) {
+      return liftPairAt<Rule>(rows[i] + column, rows[i + 1] + column);
+    };
+    Rule::addLanes(totals, output + column,
+                   Rule::merge(Rule::merge(pair(0), pair(2)), Rule::merge(pair(4), pair(6))));
+  }
+}
+
 template <class Rule>
 void reduceColumns(Totals& totals, const Plane& source, const Place& place) {
   using T = typename Rule::Input;
@@ -147,31 +175,13 @@ void reduceColumns(Totals& totals, const Plane& source, const Place& place) {
     const Index rows = std::min(kRowsPerPass, plane.outer.size - first);
     const T* const top = plane.row<T>(first);
     Index column = 0;
-    for (; column + 4 * kN <= width; column += 4 * kN) {
-      const T* at = top + column;
-      const T* below = at + (rows % 2 == 0 ? stride : 0);
-      const auto pair = [&](Index i) { return liftPairAt<Rule>(at + i * kN, below + i * kN); };
-      const auto start = [&](Index i) {
-        return rows % 2 == 0 ? pair(i) : liftAt<Rule>(at + i * kN);
-      };
-      auto a = start(0);
-      auto b = start(1);
-      auto c = start(2);
-      auto d = start(3);
+    if (kIsWorthUnrolling<T> && rows == kRowsPerPass) {
       HWY_UNROLL(1)
-      for (Index left = (rows - 1) / 2; left > 0; --left) {
-        at = below + stride;
-        below = at + stride;
-        a = Rule::merge(a, pair(0));
-        b = Rule::merge(b, pair(1));
-        c = Rule::merge(c, pair(2));
-        d = Rule::merge(d, pair(3));
+      for (; column + 2 * kN <= width; column += 2 * kN) {
+        addPassOfColumns<Rule>(totals, output + column, top + column, stride);
       }
-      Rule::addLanes(totals, output + column, a);
-      Rule::addLanes(totals, output + column + kN, b);
-      Rule::addLanes(totals, output + column + 2 * kN, c);
-      Rule::addLanes(totals, output + column + 3 * kN, d);
     }
+    HWY_UNROLL(1)
     for (; column < width; column += kN) {
       const Index start = std::min(column, width - kN);
       const auto skipped = hn::FirstN(Tag<T>(), column - start);

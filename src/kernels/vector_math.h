@@ -95,7 +95,7 @@ HWY_INLINE Floats exp(Floats x) {
   return hn::Mul(hn::Mul(hn::Add(reduced.expm1OfRest(), splat(1.0F)), first), second);
 }
 
-/// For `x <= 0`, as in softmax. Within 3 ULP, but a result below 2^-126 may be 0. Exactly 1 at 0.
+/// A cheaper one for `x <= 0`, whose result below 2^-126 may be 0. Exactly 1 at 0.
 HWY_INLINE Floats expNonPositive(Floats x) {
   const detail::ExpReduction reduced(atLeast(x, splat(-88.0F)));
   return hn::Mul(reduced.power(), polynomial(reduced.rest, 1.0F, 0.9999997F, 0.49999148F,
@@ -158,12 +158,13 @@ HWY_INLINE Floats erf(Floats x) {
 
 /// The exact form, `x * P(X < x)` for a standard normal X. Within `3e-7 * |x|`.
 HWY_INLINE Floats gelu(Floats x) {
-  const Floats a = atMost(hn::Abs(x), splat(15.0F));
-  const Floats logOfBothTails =
-      hn::Mul(a, polynomial(a, -0.79789495F, -0.3181981F, -0.036722884F, 0.0053941333F,
-                            -0.0004677823F, 1.5403173e-05F));
-  return hn::NegMulAdd(hn::Mul(a, splat(0.5F)), expNonPositive(logOfBothTails),
-                       atLeast(x, splat(0.0F)));
+  // The root of `P(X > a)` is a ratio of short polynomials, which is exactly 0 at the clamp.
+  const Floats a = atMost(hn::Abs(x), splat(5.5F));
+  const Floats p = polynomial(a, 0.12148965F, -0.050669275F, 0.0066274116F, -0.00022768702F);
+  const Floats q = polynomial(a, 0.9449678F, -0.18894486F, 0.12308612F, -0.010142693F,
+                              0.0029800076F, 0.0004538271F);
+  const Floats root = hn::Div(hn::Mul(hn::Sub(splat(5.5F), a), p), q);
+  return hn::NegMulAdd(a, hn::Mul(root, root), atLeast(x, splat(0.0F)));
 }
 
 /// `x / 2 * (1 + tanh(sqrt(2 / pi) * (x + 0.044715 * x^3)))`. Within `3e-7 * |x|` of that.

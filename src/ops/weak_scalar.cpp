@@ -40,7 +40,10 @@ Tensor PeerDType::resolve(const WeakScalar& scalar, bool compares) const {
 
   const auto value = convertScalar<double>(scalar);
   if (!std::isfinite(value) || value != std::trunc(value)) {
-    return scalarAs(compares ? DType::Float64 : DType::Float32, scalar);
+    if (!compares) return scalarAs(DType::Float32, scalar);
+    // All fractions between two integers compare alike, and a half needs fewer bits.
+    return scalarAs(itemSize(*dtype_) < 4 ? DType::Float32 : DType::Float64,
+                    std::floor(value) + 0.5);
   }
   if (integerDTypeHolds(*dtype_, scalar)) return scalarAs(*dtype_, scalar);
   if (!compares) fail(ErrorCode::Value, "the number ", value, " does not fit ", *dtype_);

@@ -35,6 +35,8 @@ TEST_CASE("every pair of dtypes converts rows as it converts elements", "[conver
       }
       const Tensor x = random.relayout(random.tensor(from, random.shape(3, 1, 6)));
       REQUIRE(difference(evaluate(Cast{to}, {x}), convertedOneByOne(x, to)) == "");
+      const Tensor row = random.relayout(random.tensor(from, {1030}));
+      REQUIRE(difference(kernels::converted(row, to), convertedOneByOne(row, to)) == "");
     }
   }
 }

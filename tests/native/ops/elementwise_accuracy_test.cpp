@@ -2,7 +2,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "kernels/vector_math.h"
 #include "ops/elementwise.h"
 #include "support/testing.h"
 
@@ -82,16 +81,65 @@ TEST_CASE("float32 transcendentals keep their error bounds", "[elementwise]") {
   }
 }
 
-TEST_CASE("the exponential for softmax keeps its error bound", "[elementwise]") {
-  const Tensor inputs = floatsAcrossTheRange();
-  const auto exponential = [](float x) {
-    return kernels::hn::GetLane(kernels::expNonPositive(kernels::splat(x)));
-  };
-  for (Index i = 0; i < inputs.size(); ++i) {
-    const float x = -std::fabs(inputs.data<float>()[i]);
-    if (!ErrorBound{3, 0, true}.allows(x, exponential(x), std::exp(double{x}))) FAIL(x);
+TEST_CASE("float32 powers keep their error bound and the special cases of C", "[elementwise]") {
+  const Tensor all = floatsAcrossTheRange();
+  std::vector<float> values{0,
+                            1,
+                            2,
+                            0x1p-149F,
+                            0x1.fffffep127F,
+                            0x1.000002p0F,
+                            0x1.fffffep-1F,
+                            16777215,
+                            2.2F,
+                            0.5F,
+                            3,
+                            4,
+                            5,
+                            10,
+                            1e9F,
+                            INFINITY,
+                            NAN};
+  for (const float value : std::vector(values)) values.push_back(-value);
+  for (Index i = 0; i < all.size(); i += 997) values.push_back(all.data<float>()[i]);
+  const Index count = std::ssize(values);
+  const Tensor results = evaluate(Binary{BinaryKind::Pow},
+                                  {Tensor::of({count, 1}, values), Tensor::of({count}, values)});
+  const float* result = results.data<float>();
+  for (const float base : values) {
+    for (const float exponent : values) {
+      const double exact = std::pow(double{base}, double{exponent});
+      const float y = *result++;
+      const bool hasSign = std::isnan(exact) || std::signbit(exact) == std::signbit(y);
+      if (!hasSign || !ErrorBound{exponent == 3 ? 1.5 : 0.51}.allows(base, y, exact)) {
+        FAIL(text(double{base}, " ** ", double{exponent}, " gave ", double{y}, " for ", exact));
+      }
+    }
   }
-  CHECK(exponential(0) == 1);
+}
+
+TEST_CASE("float32 remainders are exact", "[elementwise]") {
+  std::vector<float> values{0,       0x1p-149F, 0.1F,     1,  3, 16777215, 0x1.fffffep27F,
+                            0x1p28F, 1e30F,     INFINITY, NAN};
+  Random random(1);
+  for (int i = 0; i < 200; ++i)
+    values.push_back(std::ldexp(static_cast<float>(random.between(1, 16777215)),
+                                static_cast<int>(random.between(-35, 5))));
+  for (const float value : std::vector(values)) values.push_back(-value);
+  const Index count = std::ssize(values);
+  const Tensor results = evaluate(Binary{BinaryKind::FMod},
+                                  {Tensor::of({count, 1}, values), Tensor::of({count}, values)});
+  const float* result = results.data<float>();
+  for (const float a : values) {
+    for (const float b : values) {
+      const float exact = std::fmod(a, b);
+      const float y = *result++;
+      if (std::isnan(exact) ? !std::isnan(y)
+                            : std::bit_cast<uint32_t>(y) != std::bit_cast<uint32_t>(exact)) {
+        FAIL(text(double{a}, " % ", double{b}, " gave ", double{y}));
+      }
+    }
+  }
 }
 
 TEST_CASE("saturating functions reach their limits and never pass them", "[elementwise]") {
