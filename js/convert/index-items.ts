@@ -2,7 +2,7 @@
 
 import { integer, record, refuse } from '../arguments.js';
 import { show, TensorError } from '../errors.js';
-import { fields, optional, type Attribute } from '../runtime/message.js';
+import { Fields, type Attribute } from '../runtime/message.js';
 import { Tensor } from '../tensor.js';
 import { isList } from './nested.js';
 import { asIndices, type TensorLike } from './operands.js';
@@ -34,9 +34,18 @@ const enum Kind {
 
 const SLICE_PARTS = ['start', 'stop', 'step'];
 
-function encoded(kind: Kind, parts: (number | undefined)[] = [], source = ''): Attribute {
-  const [start, stop, step] = parts;
-  return fields(kind, optional(start), optional(stop), optional(step), optional(undefined), source);
+/** An empty `std::optional`, or an empty string. */
+const NONE = 0;
+
+function encoded(kind: Kind, parts: (number | undefined)[] = [], source?: string): Attribute {
+  const slots: Attribute[] = [kind];
+  for (let i = 0; i < SLICE_PARTS.length; i++) {
+    const part = parts[i];
+    if (part === undefined) slots.push(NONE);
+    else slots.push(1, part);
+  }
+  slots.push(NONE, source ?? NONE);
+  return new Fields(slots);
 }
 
 function sliceParts(item: object): (number | undefined)[] {

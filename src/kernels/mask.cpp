@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "kernels/simd.h"
+#include "kernels/row_loops.h"
 #include "kernels/staging.h"
 
 namespace stridewise::kernels {
@@ -26,7 +26,7 @@ Index countTrueBytes(const uint8_t* mask, Index count) {
     }
     total += hn::ReduceSum(Tag<uint16_t>(), hn::SumsOf2(sums));
   }
-  HWY_UNROLL(1)
+  STRIDEWISE_PLAIN_LOOP
   for (Index i = 0; i < count; ++i) total += mask[i] != 0 ? 1 : 0;
   return total;
 }
@@ -77,7 +77,7 @@ std::byte* compactRun(std::byte* target, const std::byte* limit, const std::byte
     mask += kMaskGroup;
     from += kMaskGroup;
   }
-  HWY_UNROLL(1)
+  STRIDEWISE_PLAIN_LOOP
   for (Index i = 0; i < count && to != end; ++i) {
     *to = from[i];
     to += mask[i] != 0 ? 1 : 0;
@@ -98,7 +98,7 @@ Index countTrue(const Tensor& mask) {
   walk.orderBy(0);
   Stage stage(mask, DType::Bool, 0);
   Index total = 0;
-  forEachBlock(walk, [&](const WalkBlock& block) {
+  forEachBlock(walk, WalkBlock::kMaxSize, [&](const WalkBlock& block) {
     total += countTrueBytes(maskBytes(stage.read(block)), block.size());
   });
   return total;
@@ -110,7 +110,7 @@ void compress(const Tensor& target, const Tensor& source, const Tensor& mask) {
   Stage flags(mask, DType::Bool, 0);
   Stage values(source, source.dtype(), 1);
   std::byte* to = target.bytes();
-  forEachBlock(walk, [&](const WalkBlock& block) {
+  forEachBlock(walk, WalkBlock::kMaxSize, [&](const WalkBlock& block) {
     to = compact(to, endOfContiguous(target), values.read(block), maskBytes(flags.read(block)),
                  block.size());
   });
@@ -123,16 +123,10 @@ void weighTruePositions(const Tensor& target, const Tensor& mask, const Extents&
   Stage flags(mask, DType::Bool, 0);
   std::array<int32_t, WalkBlock::kMaxSize> sums;
   std::byte* to = target.bytes();
-  forEachBlock(walk, [&](const WalkBlock& block) {
+  forEachBlock(walk, WalkBlock::kMaxSize, [&](const WalkBlock& block) {
     const auto origin = static_cast<Index>(reinterpret_cast<uintptr_t>(block.at(1, 1)) -
                                            reinterpret_cast<uintptr_t>(ruler.bytes()));
-    const Index columns = block.columnCount;
-    const Index step = block.columns.stride[1];
-    for (Index row = 0; row < block.rowCount; ++row) {
-      const Index first = origin + row * block.rows.stride[1];
-      int32_t* const line = &sums[row * columns];
-      for (Index i = 0; i < columns; ++i) line[i] = static_cast<int32_t>(first + i * step);
-    }
+    block.traceOffsets(1, origin, sums.data());
     to =
         compactRun<uint32_t>(to, endOfContiguous(target), reinterpret_cast<std::byte*>(sums.data()),
                              maskBytes(flags.read(block)), block.size());

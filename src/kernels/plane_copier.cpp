@@ -12,7 +12,6 @@ constexpr Index kShuffleBytes = 16;
 constexpr auto kShuffleWindows = static_cast<Index>(ByteShuffle::kMaxWindows);
 /// Fewer elements do not repay a shuffle's table.
 constexpr Index kFewestToShuffle = 64;
-constexpr Index kCopyTileBytes = 8192;
 
 CopyTile partOf(const CopyTile& tile, size_t width, Index row, Index column) {
   const auto [to, from, rows, columns] = tile;
@@ -45,6 +44,10 @@ PlaneCopier::Method PlaneCopier::chooseMethod() {
   if (isWide && columns_.from == 1) return Method::Rows;
   if (isWide && columns_.from == 0) return Method::Fill;
   if (isWide && rows_.from == 1 && rows_.size >= lanes_) return Method::Transpose;
+  if (width_ == 4 && rows_.from == 1) {
+    if (isWide && rows_.size == 3 && columns_.from > 0) return Method::SplitThree;
+    if (columns_.size == 3 && rows_.to == 3) return Method::MergeThree;
+  }
   if (isLarge && rows_.to == columns_.size) {
     if (columns_.size <= lanes_ && planPicking(rows_, columns_)) return Method::PickPixels;
     if (planInterleaving()) return Method::Interleave;
@@ -147,6 +150,12 @@ void PlaneCopier::copy(const CopyTile& tile) const {
     case Method::Transpose:
       if (std::min(tile.rows.size, tile.columns.size) < lanes_) break;
       return copyTransposed(width_, tile);
+    case Method::SplitThree:
+      doneColumns = splitThreeChannels(tile);
+      break;
+    case Method::MergeThree:
+      doneRows = mergeThreeChannels(tile);
+      break;
     case Method::PickPixels:
       doneRows = pick(tile, {}, tile.rows);
       break;

@@ -20,6 +20,8 @@ class PlaneCopier {
     Rows,
     Fill,
     Transpose,
+    SplitThree,
+    MergeThree,
     PickPixels,   ///< Several pixels from one stretch of the source.
     PickColumns,  ///< The same along each row, for a small step.
     Interleave,   ///< Pixels from contiguous planes.

@@ -5,10 +5,9 @@
 
 #include "tensor/tensor.h"
 
-// Turns users' indices into offsets, a block at a time, so that no other loop knows their dtype.
 namespace stridewise::kernels {
 
-/// The axis that indices point into.
+/// The axis that indices point into. A negative index counts from its end.
 struct IndexedAxis {
   /// Marks int32 indices that are offsets already, and are neither wrapped nor checked.
   static constexpr Index kOffsets = -1;
@@ -16,22 +15,6 @@ struct IndexedAxis {
   Index size = kOffsets;
   Index stride = 1;
 };
-
-inline constexpr Index kOffsetBlock = 512;
-
-using OffsetBlock = std::array<int32_t, kOffsetBlock>;
-
-/// A run of indices.
-struct IndexRun {
-  DType dtype;
-  const std::byte* data;
-  Index stride;
-  Index count;  ///< At most `kOffsetBlock`.
-};
-
-/// Sets `offsets[i]` to `index[i] * axis.stride + i * drift`, a negative index counting from the
-/// end. Gives false, and offsets that must not be used, if an index is out of range.
-bool loadOffsets(OffsetBlock& offsets, const IndexRun& run, IndexedAxis axis, Index drift);
 
 /// The row-major position of the first index outside `[-size, size)`.
 std::optional<Index> findBadIndex(const Tensor& indices, Index size);

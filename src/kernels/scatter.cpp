@@ -1,15 +1,11 @@
 #include "kernels/scatter.h"
 
-#include <algorithm>
-
+#include "kernels/offset_reader.h"
 #include "kernels/plane_copier.h"
-#include "kernels/simd.h"
-#include "tensor/walk.h"
+#include "kernels/row_loops.h"
 
 namespace stridewise::kernels {
 namespace {
-
-enum ScatterOperand : uint8_t { kUpdates, kScatterBase, kScatterIndices };
 
 /// Integers wrap, max and min propagate NaN, and on bools they are all `or` or `and`.
 template <ScatterMode kMode, class T>
@@ -32,13 +28,11 @@ T combineUpdate(T old, T update) {
 }
 
 template <ScatterMode kMode, class T>
-void scatterRunOf(std::byte* base, const int32_t* offsets, const std::byte* updates, Index stride,
-                  Index count) {
-  const auto* from = reinterpret_cast<const T*>(updates);
-  HWY_UNROLL(1)
-  for (Index i = 0; i < count; ++i, from += stride) {
+void scatterRunOf(std::byte* base, const int32_t* offsets, const std::byte* updates, Index count) {
+  STRIDEWISE_PLAIN_LOOP
+  for (Index i = 0; i < count; ++i) {
     T& element = reinterpret_cast<T*>(base)[offsets[i]];
-    element = combineUpdate<kMode>(element, *from);
+    element = combineUpdate<kMode>(element, reinterpret_cast<const T*>(updates)[i]);
   }
 }
 
@@ -73,42 +67,42 @@ ScatterRun scatterRunFor(DType dtype, ScatterMode mode) {
                     []<class T>() -> ScatterRun { return &scatterRunOf<ScatterMode::Replace, T>; });
 }
 
+/// Each index of the walk replaces a `row`.
+void scatterRows(Walk& walk, const Walk::Axis& row, OffsetReader& reader, size_t width) {
+  const PlaneCopier copyRow(
+      width, {}, {row.size, row.stride[OffsetReader::kBase], row.stride[OffsetReader::kOther]});
+  std::array<int32_t, OffsetReader::kMaxCount> sources;
+  forEachBlock(walk, OffsetReader::kMaxCount, [&](const WalkBlock& block) {
+    const int32_t* const offsets = reader.read(block);
+    std::byte* const base = block.at(OffsetReader::kBase, width);
+    const std::byte* const updates = block.at(OffsetReader::kOther, width);
+    block.traceOffsets(OffsetReader::kOther, 0, sources.data());
+    for (Index i = 0; i < block.size(); ++i) {
+      copyRow(advanceBytes(base, offsets[i], width), advanceBytes(updates, sources[i], width));
+    }
+  });
+}
+
 }  // namespace
 
 void scatter(const Lookup& target, const Tensor& updates, ScatterMode mode) {
   if (updates.size() == 0) return;
-  Walk walk(updates.shape(), {&updates, &target.base, &target.indices});
+  const size_t width = target.base.itemSize();
+  OffsetReader reader(target.indices, target.axis);
+  Walk walk(updates.shape(), {&target.indices, &target.base, &updates});
   walk.collapse();
-  Walk::Axis run = walk.takeInner();
-  const size_t width = updates.itemSize();
-  const bool movesRows = mode == ScatterMode::Replace && run.stride[kScatterIndices] == 0;
-  const CopyAxis row{run.size, run.stride[kScatterBase], run.stride[kUpdates]};
-  const PlaneCopier copyRow(width, {}, row);
-  if (movesRows) run = walk.takeInner();
-
-  const ScatterRun scatterRun = scatterRunFor(updates.dtype(), mode);
-  const DType indexType = target.indices.dtype();
-  OffsetBlock offsets;
-  walk.forEach([&](const Walk::Pointers& at) {
-    for (Index done = 0, count = 0; done < run.size; done += count) {
-      count = std::min(kOffsetBlock, run.size - done);
-      const auto address = [&](ScatterOperand operand, size_t itemSize) {
-        return advanceBytes(at[operand], done * run.stride[operand], itemSize);
-      };
-      const IndexRun indices{indexType, address(kScatterIndices, itemSize(indexType)),
-                             run.stride[kScatterIndices], count};
-      loadOffsets(offsets, indices, target.axis, run.stride[kScatterBase]);
-      std::byte* const base = address(kScatterBase, width);
-      const std::byte* const from = address(kUpdates, width);
-      if (!movesRows) {
-        scatterRun(base, offsets.data(), from, run.stride[kUpdates], count);
-        continue;
-      }
-      for (Index i = 0; i < count; ++i) {
-        copyRow(advanceBytes(base, offsets[i], width),
-                advanceBytes(from, i * run.stride[kUpdates], width));
-      }
-    }
+  constexpr Index kLongRow = 16;
+  const Walk::Axis inner = walk.rank() > 0 ? walk.axis(walk.rank() - 1) : Walk::Axis{};
+  const DType dtype = target.base.dtype();
+  if (mode == ScatterMode::Replace && updates.dtype() == dtype &&
+      inner.stride[OffsetReader::kIndices] == 0 && inner.size >= kLongRow) {
+    return scatterRows(walk, walk.takeInner(), reader, width);
+  }
+  const ScatterRun scatterRun = scatterRunFor(dtype, mode);
+  Stage values(updates, dtype, OffsetReader::kOther);
+  forEachBlock(walk, OffsetReader::kMaxCount, [&](const WalkBlock& block) {
+    scatterRun(block.at(OffsetReader::kBase, width), reader.read(block), values.read(block),
+               block.size());
   });
 }
 

@@ -8,8 +8,8 @@ namespace stridewise::kernels {
 /// js/functions/gather.ts.
 enum class ScatterMode : uint8_t { Replace, Add, Multiply, Max, Min };
 
-/// Applies `updates`, of the target's dtype and whole shape, in row-major order. The indices are
-/// valid, and neither they nor the updates overlap the target.
+/// Applies `updates`, which have the whole shape and are converted as needed, in row-major order.
+/// The indices are valid, and neither they nor the updates overlap the target.
 void scatter(const Lookup& target, const Tensor& updates, ScatterMode mode);
 
 }  // namespace stridewise::kernels

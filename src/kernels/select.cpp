@@ -1,6 +1,6 @@
 #include "kernels/select.h"
 
-#include "kernels/simd.h"
+#include "kernels/row_loops.h"
 #include "kernels/staging.h"
 
 namespace stridewise::kernels {
@@ -35,7 +35,7 @@ void blendRun(std::byte* target, const std::byte* condition, const std::byte* wh
   for (; count >= 16; count -= 16, to += 16, flags += 16, x += 16, y += 16) {
     blendGroup<T, uint8_t>(to, hn::VecFromMask(d, hn::Eq(hn::LoadU(d, flags), hn::Zero(d))), x, y);
   }
-  HWY_UNROLL(1)
+  STRIDEWISE_PLAIN_LOOP
   for (Index i = 0; i < count; ++i) {
     const T keep = static_cast<T>(T{0} - (flags[i] != 0 ? 1 : 0));
     to[i] = static_cast<T>(y[i] ^ ((x[i] ^ y[i]) & keep));
@@ -52,7 +52,7 @@ void select(const Tensor& target, const Tensor& condition, const Tensor& x, cons
   Stage flags(condition, DType::Bool, 1);
   Stage whenTrue(x, target.dtype(), 2);
   Stage whenFalse(y, target.dtype(), 3);
-  forEachBlock(walk, [&](const WalkBlock& block) {
+  forEachBlock(walk, WalkBlock::kMaxSize, [&](const WalkBlock& block) {
     blend(block.at(0, width), flags.read(block), whenTrue.read(block), whenFalse.read(block),
           block.size());
   });

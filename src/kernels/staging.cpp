@@ -5,6 +5,15 @@
 
 namespace stridewise::kernels {
 
+void WalkBlock::traceOffsets(size_t operand, Index origin, int32_t* offsets) const {
+  const Index length = columnCount;
+  const Index step = columns.stride[operand];
+  for (Index line = 0; line < rowCount; ++line, offsets += length) {
+    const Index first = origin + line * rows.stride[operand];
+    for (Index i = 0; i < length; ++i) offsets[i] = static_cast<int32_t>(first + i * step);
+  }
+}
+
 void Stage::fill(const WalkBlock& block, const std::byte* source) {
   CopyAxis rows{block.rowCount, block.columnCount, block.rows.stride[operand_]};
   CopyAxis columns{block.columnCount, 1, block.columns.stride[operand_]};

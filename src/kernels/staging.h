@@ -24,22 +24,24 @@ struct WalkBlock {
     return advanceBytes(plane[operand],
                         row * rows.stride[operand] + column * columns.stride[operand], itemSize);
   }
+  /// Writes `origin` plus how many elements an operand has moved, at each position.
+  void traceOffsets(size_t operand, Index origin, int32_t* offsets) const;
 };
 
-/// Collapses the walk and visits it in order.
+/// Collapses the walk and visits it in order, at most `maxSize` positions at a time.
 template <class Visitor>
-void forEachBlock(Walk& walk, const Visitor& visit) {
+void forEachBlock(Walk& walk, Index maxSize, const Visitor& visit) {
   constexpr Index kShortRow = 64;
   walk.collapse();
   const Walk::Axis columns = walk.takeInner();
   const Walk::Axis rows = walk.takeInner();
   walk.forEach([&](const Walk::Pointers& plane) {
-    const Index height = columns.size < kShortRow ? WalkBlock::kMaxSize / columns.size : 1;
+    const Index height = columns.size < kShortRow ? maxSize / columns.size : 1;
     for (WalkBlock block{plane, rows, columns, 0, 0, 0, 0}; block.row < rows.size;
          block.row += block.rowCount) {
       block.rowCount = std::min(height, rows.size - block.row);
       for (block.column = 0; block.column < columns.size; block.column += block.columnCount) {
-        block.columnCount = std::min(WalkBlock::kMaxSize, columns.size - block.column);
+        block.columnCount = std::min(maxSize, columns.size - block.column);
         visit(block);
       }
     }

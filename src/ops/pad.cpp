@@ -77,7 +77,7 @@ Types Pad::infer(Operands in) const {
       fail(ErrorCode::Shape, "the pads ", own.before, " and ", own.after, " remove more than axis ",
            axis, " of ", x, " has");
     }
-    if (mode != kernels::BorderMode::Constant && size.bounds().min > 0 &&
+    if (mode != BorderMode::Constant && size.bounds().min > 0 &&
         croppedSize(x.dims[axis], own).bounds().max <= 0) {
       fail(ErrorCode::Shape, "axis ", axis, " of ", x,
            " has no element to repeat; only a constant can pad it");
@@ -107,7 +107,7 @@ void Pad::run(Inputs in, Outputs& out) const {
   }
   const Tensor constant = in.has(2) ? kernels::converted(in[2].view({}, {}), result.dtype())
                                     : Tensor::zeros(result.dtype(), {});
-  kernels::copyWithBorder(result, source, before, mode, constant);
+  copyWithBorder(result, source, before, mode, constant);
 }
 
 bool Pad::isIdentity(Operands in, const Type& /*out*/) const {
@@ -141,8 +141,8 @@ Types Tile::infer(Operands in) const {
 
 void Tile::run(Inputs in, Outputs& out) {
   const Tensor& result = out.allocate();
-  kernels::copyWithBorder(result, withUnitAxes(in[0], 0, result.rank() - in[0].rank()),
-                          Extents(result.rank()), kernels::BorderMode::Wrap);
+  copyWithBorder(result, withUnitAxes(in[0], 0, result.rank() - in[0].rank()),
+                 Extents(result.rank()), BorderMode::Wrap);
 }
 
 bool Tile::isIdentity(Operands in, const Type& out) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/border.h"
+#include "ops/border.h"
 #include "ops/op.h"
 
 namespace stridewise {
@@ -9,7 +9,7 @@ namespace stridewise {
 /// optional constant, 0 by default; and optional axes, all by default.
 struct Pad {
   static constexpr std::string_view kName = "Pad";
-  kernels::BorderMode mode = kernels::BorderMode::Constant;
+  BorderMode mode = BorderMode::Constant;
   /// NumPy's form: the pads broadcast to `[rank, 2]`, and none is negative. In ONNX's a negative
   /// pad crops, before anything is added.
   bool takesPairs = false;

@@ -173,8 +173,7 @@ void Selection::write(const Tensor& value) {
   }
   const kernels::Lookup target = lookup();
   checkLookup(target);
-  kernels::scatter(target, apartFrom(x_, kernels::converted(fitted, x_.dtype())).broadcastTo(sizes),
-                   kernels::ScatterMode::Replace);
+  kernels::scatter(target, apartFrom(x_, fitted).broadcastTo(sizes), kernels::ScatterMode::Replace);
 }
 
 }  // namespace stridewise

@@ -1,6 +1,5 @@
 #include "shape/index_items.h"
 
-#include <algorithm>
 #include <limits>
 
 #include "base/error.h"
@@ -105,7 +104,8 @@ class IndexParser {
   }
 
   void skipSpaces() {
-    position_ = std::min(source_.find_first_not_of(" \t\r\n", position_), source_.size());
+    const auto isSpace = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
+    while (position_ < source_.size() && isSpace(source_[position_])) ++position_;
   }
 
   bool peek(std::string_view token) {

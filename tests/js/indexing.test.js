@@ -1,15 +1,16 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as sw from 'stridewise';
+import { assertFails, liveMemory } from '../support/tensors.js';
 
 await sw.init();
 
 const counting = (...shape) => sw.arange(shape.reduce((a, b) => a * b)).reshape(shape);
 
 function refuses(action, code, message) {
-  const before = sw.memory().tensors;
-  assert.throws(action, { name: 'TensorError', code, message });
-  assert.equal(sw.memory().tensors, before);
+  const before = liveMemory();
+  assertFails(action, code, message);
+  assert.deepEqual(liveMemory(), before);
 }
 
 test('gatherElements takes negative indices, and fewer than there are elements', () => {
@@ -156,4 +157,39 @@ test('the layout functions check their arguments', () => {
   refuses(() => x.tile([2 ** 40, 2 ** 40]), 'memory', /^tile: /);
   refuses(() => x.scatterElements([[0]], 1, { reduction: 'sum' }), 'value', /none, add, mul/);
   refuses(() => sw.nonzero(1), 'shape', /rank of at least 1/);
+});
+
+test('in a graph, sizes keep their names or their bounds, and run checks the rest', () => {
+  const x = { dtype: 'int32', shape: ['n', 4] };
+  const graph = sw.graph({ x, keep: { dtype: 'bool', shape: [4] } }, ({ x, keep }) => ({
+    reversed: x.at('::-1, None, -1'),
+    masked: x.at(':', keep),
+    corner: x.slice({ lower: [1, 0], upper: [2, 4], strides: [1, 3] }),
+    grown: sw.concat([
+      x,
+      x.pad([
+        [1, 0],
+        [0, 0],
+      ]),
+    ]),
+    sized: x.reshape(sw.concat([[2n], x.shapeOf().at(':1'), [2n]])),
+  }));
+  assert.deepEqual(
+    Object.values(graph.outputs).map((output) => output.shape),
+    [
+      ['n', 1],
+      ['n', { min: 0, max: 4 }],
+      [1, 2],
+      ['2*n+1', 4],
+      [2, 'n', 2],
+    ],
+  );
+  const keep = [false, true, false, true];
+  const results = graph.run({ x: counting(2, 4), keep });
+  assert.deepEqual(results.reversed.toArray(), [[7], [3]]);
+  assert.deepEqual([...results.masked.toTypedArray()], [1, 3, 5, 7]);
+  assert.deepEqual(results.corner.toArray(), [[4, 7]]);
+  assertFails(() => graph.run({ x: counting(1, 4), keep }), 'shape', 'axis 0 needs 0 <= lower');
+  assertFails(() => sw.graph({ x }, ({ x }) => ({ y: x.at(0, 4) })), 'index', 'axis 1 of size 4');
+  assertFails(() => sw.graph({ x }, ({ x }) => ({ y: x.set(0, 1) })), 'value', 'symbolic');
 });

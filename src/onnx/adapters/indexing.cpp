@@ -40,7 +40,6 @@ void lowerScatterElements(OnnxNode& node) {
 void lowerScatterND(OnnxNode& node) { node.become(ScatterND{scatterModeOf(node)}); }
 
 Pad padOf(OnnxNode& node) {
-  using kernels::BorderMode;
   constexpr std::array kModes{BorderMode::Constant, BorderMode::Edge, BorderMode::Reflect,
                               BorderMode::Wrap};
   return {kModes[node.choose<size_t>("mode", {"constant", "edge", "reflect", "wrap"})]};

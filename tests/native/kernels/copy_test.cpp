@@ -84,6 +84,8 @@ TEST_CASE("transposes are right on both sides of a tile's edge", "[copy]") {
         REQUIRE(copyFault(tightView(random, dtype, {rows, columns}, {1, rows})) == "");
       }
     }
+    REQUIRE(copyFault(tightView(random, dtype, {35, 70}, {1, 1024})) == "");
+    REQUIRE(copyFault(tightView(random, dtype, {3, 41}, {1, 4})) == "");
     REQUIRE(copyFault(tightView(random, dtype, {3, 3001}, {1, 3})) == "");
     REQUIRE(copyFault(tightView(random, dtype, {3001, 3}, {1, 3001})) == "");
     REQUIRE(copyFault(tightView(random, dtype, {20, 3, 21}, {1, 20, 60})) == "");

@@ -143,6 +143,18 @@ TEST_CASE("the last of repeated indices wins, and values convert and broadcast",
   CHECK(valuesOf(x) == Values{-9, -9, 2, 3, 8, 8});
 }
 
+TEST_CASE("long rows are assigned whole, from any layout or a scalar", "[at]") {
+  Random random(4);
+  for (int trial = 0; trial < 40; ++trial) {
+    const Extents shape{3, 2, random.between(14, 40)};
+    const Tensor x = random.relayout(Tensor::zeros(random.pick(kAllDTypes), shape));
+    const Tensor value =
+        random.relayout(random.tensor(x.dtype(), trial % 4 == 0 ? Extents() : shape));
+    assign(x, "[2, 1, 0]", value);
+    REQUIRE(difference(at(x, "::-1"), value.broadcastTo(shape)) == "");
+  }
+}
+
 TEST_CASE("a failed assignment changes nothing", "[at]") {
   const Tensor x = countingUp({2, 3});
   const Tensor one = Tensor::scalar(9);

@@ -8,8 +8,6 @@
 namespace stridewise::testing {
 namespace {
 
-using kernels::BorderMode;
-
 /// The position of the source that a position beyond it repeats, or -1 for the constant.
 Index foldedPosition(BorderMode mode, Index position, Index size) {
   if (position >= 0 && position < size) return position;

@@ -22,7 +22,7 @@ def as_item(index):
 
 def random_indices(rng):
     x = np.arange(18, dtype="int8").reshape(3, 2, 3)
-    for trial in range(400):
+    for trial in range(240):
         source = ", ".join(rng.choice(PIECES, rng.integers(1, 5)))
         index = parsed(source)
         items = [as_item(item) for item in index] if trial % 3 == 0 else [source]

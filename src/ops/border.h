@@ -2,7 +2,7 @@
 
 #include "tensor/tensor.h"
 
-namespace stridewise::kernels {
+namespace stridewise {
 
 /// How an axis continues past its ends. In the order of `PAD_MODES` in js/functions/layout.ts.
 enum class BorderMode : uint8_t {
@@ -19,4 +19,4 @@ enum class BorderMode : uint8_t {
 void copyWithBorder(const Tensor& target, const Tensor& source, const Extents& before,
                     BorderMode mode, const Tensor& constant = {});
 
-}  // namespace stridewise::kernels
+}  // namespace stridewise
