@@ -76,7 +76,9 @@ function readResponse(response: Response, watchers: Watchers): Promise<Source> |
       new Error(`HTTP ${String(response.status)} ${response.statusText}`.trim()),
     );
   }
-  if (response.bodyUsed) throw unreadable(name, new Error('its body has been read already'));
+  if (response.bodyUsed || response.body?.locked) {
+    throw unreadable(name, new Error('its body has been read already'));
+  }
   if (!response.body) return sourceOfChunks([]);
   const { headers } = response;
   const length = headers.has('content-encoding') ? 0 : Number(headers.get('content-length'));

@@ -35,14 +35,31 @@ function requireInside(folder: string, path: string): string {
   throw new Error("it lies outside the model's folder; to allow that, pass it in externalData");
 }
 
+/** A model can spell one file's name in any number of ways, and must not multiply it so. */
+function readingOnce(source: Source): Source {
+  let unread = source.size;
+  return {
+    size: source.size,
+    read(offset, target) {
+      unread -= target.length;
+      if (unread < 0) throw new Error('the tensors in it overlap');
+      source.read(offset, target);
+    },
+  };
+}
+
 export function openPath(path: string): OpenedFile {
+  const opened = new Map<string, Source>();
   return {
     ...sourceOfFile(path),
     openBeside(name) {
       const folder = realpathSync(dirname(path));
       // Checked as written, so that an error tells nothing of other folders, and again for links.
       const written = requireInside(folder, resolve(folder, name));
-      return sourceOfFile(requireInside(folder, realpathSync(written)));
+      const real = requireInside(folder, realpathSync(written));
+      const source = opened.get(real) ?? readingOnce(sourceOfFile(real));
+      opened.set(real, source);
+      return source;
     },
   };
 }

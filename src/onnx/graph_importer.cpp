@@ -35,6 +35,16 @@ void addCapturedInputs(Program& branch, const std::vector<std::string_view>& cap
 
 }  // namespace
 
+bool ModelState::attempt(const std::function<void()>& step) {
+  try {
+    step();
+    return true;
+  } catch (const Unsupported& error) {
+    for (const std::string& feature : error.features()) lack(feature);
+    return false;
+  }
+}
+
 GraphImporter::GraphImporter(GraphImporter& outer, std::vector<std::string_view>& captured)
     : model_(outer.model_), outer_(&outer), depth_(outer.depth_ + 1), captured_(&captured) {
   if (depth_ > kMaxSubgraphDepth) {
@@ -61,11 +71,7 @@ void GraphImporter::import(std::string_view message) {
 bool GraphImporter::attempt(std::string_view kind, std::string_view name,
                             const std::function<void()>& step) {
   try {
-    step();
-    return true;
-  } catch (const Unsupported& error) {
-    for (const std::string& feature : error.features()) model_->lack(feature);
-    return false;
+    return model_->attempt(step);
   } catch (const Error& error) {
     fail(error.code() == ErrorCode::Memory ? ErrorCode::Memory : ErrorCode::Model, kind, " '", name,
          "': ", error.what());

@@ -22,6 +22,8 @@ struct ModelState {
   explicit ModelState(Files& files) : tensors(files) {}
 
   void lack(std::string feature) { lacking.insert(std::move(feature)); }
+  /// Runs `step`, and says whether it finished. What it lacks is recorded.
+  bool attempt(const std::function<void()>& step);
 
   TensorReader tensors;
   int64_t opset = 0;
@@ -66,8 +68,7 @@ class GraphImporter {
   /// Stands for what we cannot compute, so that the import can go on.
   ValueId placeholder();
 
-  /// Runs `step`, and says whether it finished. What it lacks is recorded; any other error gets
-  /// `kind` and `name` in front.
+  /// As `ModelState::attempt`, and any other error gets `kind` and `name` in front.
   bool attempt(std::string_view kind, std::string_view name, const std::function<void()>& step);
 
   ModelState* model_;

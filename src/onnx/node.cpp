@@ -66,19 +66,22 @@ size_t OnnxNode::choiceOf(std::string_view name, std::initializer_list<std::stri
   if (!value || value->empty()) return otherwise;
   const auto* const found = std::ranges::find(choices, *value);
   if (found != choices.end()) return static_cast<size_t>(found - choices.begin());
-  // Going on lets the adapter read the other attributes, so that all that is lacking gets listed.
-  graph_->model().lack(text("attribute ", opType(), '.', name, " = ", *value));
+  refuseAttribute(name, text("= ", *value));
   return otherwise;
 }
 
 void OnnxNode::read(const Attribute& attribute, DType& value) {
   int64_t code = 0;
   attribute.read(code);
-  value = dtypeFromCode(code);
+  value = DType::Float32;
+  graph_->model().attempt([&] { value = dtypeFromCode(code); });
 }
 
 void OnnxNode::read(const Attribute& attribute, Tensor& value) {
-  value = graph_->model().tensors.read(attribute.tensorMessage());
+  ModelState& model = graph_->model();
+  if (!model.attempt([&] { value = model.tensors.read(attribute.tensorMessage()); })) {
+    value = Tensor::scalar(0.0F);
+  }
 }
 
 std::vector<Program> OnnxNode::branches(std::initializer_list<std::string_view> names,
@@ -91,10 +94,10 @@ std::vector<Program> OnnxNode::branches(std::initializer_list<std::string_view> 
 }
 
 void OnnxNode::refuseAttribute(std::string_view name, std::string_view detail) const {
-  unsupported("attribute ", opType(), '.', name, detail.empty() ? "" : " ", detail);
+  graph_->model().lack(text("attribute ", opType(), '.', name, detail.empty() ? "" : " ", detail));
 }
 
-void OnnxNode::refuseTraining() const { unsupported("training mode in ", opType()); }
+void OnnxNode::refuseTraining() const { graph_->model().lack(text("training mode in ", opType())); }
 
 ValueId OnnxNode::constant(Tensor value) {
   return graph_->program().addConstant({}, std::move(value));

@@ -79,9 +79,10 @@ class OnnxNode {
   /// uses, which are appended to `captures`.
   std::vector<Program> branches(std::initializer_list<std::string_view> names, ValueIds& captures);
 
-  /// Lists "attribute Resize.mode" and then `detail` as unsupported, and does not return.
-  [[noreturn]] void refuseAttribute(std::string_view name, std::string_view detail = {}) const;
-  [[noreturn]] void refuseTraining() const;
+  /// These list a feature as unsupported, such as "attribute Resize.mode" and then `detail`. They
+  /// return, so that the adapter reads the other attributes and all that is lacking gets listed.
+  void refuseAttribute(std::string_view name, std::string_view detail = {}) const;
+  void refuseTraining() const;
 
   ValueId constant(Tensor value);
   /// An int64 vector, for what was an attribute in an older opset; `kNoValue` for nothing.
@@ -107,7 +108,7 @@ class OnnxNode {
   size_t choiceOf(std::string_view name, std::initializer_list<std::string_view> choices,
                   size_t otherwise);
 
-  static void read(const Attribute& attribute, DType& value);
+  void read(const Attribute& attribute, DType& value);
   void read(const Attribute& attribute, Tensor& value);
   static void read(const Attribute& attribute, auto& value) { attribute.read(value); }
 

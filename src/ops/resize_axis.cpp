@@ -46,8 +46,6 @@ double ResizeAxis::source(const Resize& op, Index position) const {
   const auto x = static_cast<double>(position);
   const auto last = static_cast<double>(from - 1);
   const auto unscaled = [&](double length) { return length * scale.denominator / scale.numerator; };
-  // ONNX's tests take the new length before it is rounded down.
-  const double length = hasGivenScale ? scale.value() * from : to;
   switch (op.coordinates) {
     case Coordinates::HalfPixel:
       break;
@@ -56,15 +54,18 @@ double ResizeAxis::source(const Resize& op, Index position) const {
     case Coordinates::PytorchHalfPixel:
       if (to == 1) return 0;
       break;
-    case Coordinates::AlignCorners:
-      return to == 1 ? 0 : x * last / (length - 1);
+    case Coordinates::AlignCorners: {
+      // Where they interpolate down by a scale, ONNX 1.22's tests take the length unrounded.
+      const bool isUnrounded = hasGivenScale && to < from && op.mode != Resize::Mode::Nearest;
+      return to == 1 ? 0 : x * last / ((isUnrounded ? scale.value() * from : to) - 1);
+    }
     case Coordinates::Asymmetric:
       return unscaled(x);
     case Coordinates::TfHalfPixelForNn:
       return unscaled(x + 0.5);
     case Coordinates::CropAndResize:
       if (to == 1) return (start + end) * last / 2;
-      return start * last + x * (end - start) * last / (length - 1);
+      return start * last + x * (end - start) * last / static_cast<double>(to - 1);
   }
   return unscaled(x + 0.5) - 0.5;
 }

@@ -88,9 +88,14 @@ class NpyHeaderParser {
     const bool hasOrder = descr.find_first_of("<>|=") == 0;
     const std::string_view code = descr.substr(hasOrder ? 1 : 0);
     layout_.bigEndian = descr.starts_with('>');
+    // NumPy never writes a dtype as one letter or by name, but the format allows both.
+    constexpr std::string_view kLetters = "?bhiqBHIQefd";
     for (size_t i = 0; i < kDTypeCount; ++i) {
       layout_.type.dtype = static_cast<DType>(i);
-      if (code == npyCodeOf(layout_.type.dtype)) return;
+      if (code == npyCodeOf(layout_.type.dtype) || code == kLetters.substr(i, 1) ||
+          descr == text(layout_.type.dtype)) {
+        return;
+      }
     }
     constexpr std::string_view kKinds = "OcUSVMm";
     constexpr std::array kNames{"object ", "complex ",  "string ",   "string ",

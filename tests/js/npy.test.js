@@ -55,6 +55,24 @@ test('other writers may order, quote and space the header as Python allows', () 
   );
 });
 
+test('a dtype may be given by its letter or its name', () => {
+  // prettier-ignore
+  const dtypes = {
+    '?': 'bool', '|b': 'int8', '<h': 'int16', i: 'int32', q: 'int64', B: 'uint8', '>H': 'uint16',
+    I: 'uint32', Q: 'uint64', e: 'float16', f: 'float32', '=d': 'float64', uint16: 'uint16',
+  };
+  const withDescr = (descr) =>
+    withHeader(`{'descr': '${descr}', 'fortran_order': False, 'shape': (0,)}`);
+  for (const [descr, dtype] of Object.entries(dtypes)) {
+    assert.equal(
+      sw.scope(() => sw.fromNpy(withDescr(descr)).dtype),
+      dtype,
+    );
+  }
+  // The width of a C long depends on the platform that wrote the file.
+  refuses(withDescr('l'), /dtype 'l' is not supported/);
+});
+
 test('a dtype that we lack is named', () => {
   for (const [kind, file] of Object.entries(refused))
     refuses(decode(file), new RegExp(`${kind} dtype`));

@@ -91,10 +91,13 @@ test("a view of the heap survives the heap's growth", async () => {
 test('a file that cannot be read is named, with the cause', async () => {
   const used = new Response(bytes);
   await used.arrayBuffer();
+  const locked = new Response(bytes);
+  locked.body.getReader();
   const cases = [
     [url('missing'), /missing\.onnx: HTTP 404/],
     [url('dropped'), /cannot read http.*dropped\.onnx/],
     [used, /has been read already/],
+    [locked, /has been read already/],
     [new Response(null), /the file is empty/],
     [join(folder, 'absent.onnx'), /absent\.onnx: ENOENT/],
     [folder, /not a regular file/],
@@ -214,4 +217,20 @@ test('tied weights are read once, and a file is not multiplied by overlaps', asy
   const options = { externalData: { w: data } };
   assert.deepEqual(await runOnce(sumOf(4, 4), {}, options), { y: [4, 6, 8] });
   await assert.rejects(sw.loadOnnx(sumOf(0, 4), options), { code: 'model', message: /overlap/ });
+});
+
+test('a file is not multiplied by other spellings of its name', async () => {
+  save('once.bin', data);
+  const sumOf = (length) =>
+    model({
+      weights: ['once.bin', 'weights/../once.bin'].map((location, i) =>
+        externalTensor(`w${i}`, 'int32', [length], { location }),
+      ),
+      nodes: [node('Add', ['w0', 'w1'], ['y'])],
+    });
+  assert.deepEqual(await runOnce(save('m.onnx', sumOf(2))), { y: [2, 4] });
+  await assert.rejects(sw.loadOnnx(save('m.onnx', sumOf(4))), {
+    code: 'model',
+    message: /overlap/,
+  });
 });

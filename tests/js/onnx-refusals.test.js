@@ -67,6 +67,25 @@ test('operators and attributes belong to their opsets', async () => {
   await lacks(at(28, node('Relu', ['x'], ['y'])), ['opset 28 (the latest is 27)']);
   await lacks(at(14, node('CastLike', ['x', 'x'], ['y'])), ['operator CastLike in opset 14']);
   await lacks(at(14, node('Shape', ['x'], ['y'], { start: 1 })), ['attribute Shape.start']);
+  const cast = node('Cast', ['x'], ['y'], { to: 1, saturate: 1, round_mode: 'up' });
+  await lacks(at(18, cast), ['attribute Cast.round_mode', 'attribute Cast.saturate']);
+  await lacks(at(23, cast), ['attribute Cast.round_mode']);
+  const range = node('Range', ['x', 'x', 'x'], ['y'], { stash_type: 1 });
+  await lacks(at(26, range), ['attribute Range.stash_type']);
+});
+
+test("a refusal does not hide the node's other attributes", async () => {
+  const cases = [
+    ['Cast', 1, { to: 16 }, 'dtype bfloat16'],
+    ['ConstantOfShape', 1, { value: { tensor: tensorHeader('', 16, [1]) } }, 'dtype bfloat16'],
+    ['BatchNormalization', 5, { training_mode: 1 }, 'training mode in BatchNormalization'],
+    ['LayerNormalization', 2, { stash_type: 11 }, 'attribute LayerNormalization.stash_type'],
+    ['LSTM', 3, { activations: ['Tanh', 'Mish', 'Tanh'] }, 'attribute LSTM.activations = Mish'],
+  ];
+  for (const [opType, inputCount, attributes, feature] of cases) {
+    const refused = node(opType, Array(inputCount).fill('x'), ['y'], { ...attributes, odd: 1 });
+    await lacks(ofNodes(refused), [feature, `attribute ${opType}.odd`].sort());
+  }
 });
 
 test('training mode is refused', async () => {

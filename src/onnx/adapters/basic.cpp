@@ -57,14 +57,14 @@ void lowerShape(OnnxNode& node) {
 
 void lowerRange(OnnxNode& node) {
   // The least precision for counting in float16; we count in float64.
-  node.ignore("stash_type");
+  if (node.opset() >= 27) node.ignore("stash_type");
   node.become(Range{});
 }
 
 /// These steer only casts to 8-bit floats, which we lack.
 void ignoreFloat8Attributes(OnnxNode& node) {
-  node.ignore("saturate");
-  node.ignore("round_mode");
+  if (node.opset() >= 19) node.ignore("saturate");
+  if (node.opset() >= 24) node.ignore("round_mode");
 }
 
 void lowerCast(OnnxNode& node) {

@@ -94,10 +94,9 @@ void lowerGelu(OnnxNode& node) {
 
 void lowerBatchNorm(OnnxNode& node) {
   node.ignore("momentum");
+  const bool trains = node.opset() >= 14 && node.get<bool>("training_mode", false);
   // Only training has outputs for the statistics.
-  if (node.outputCount() > 1 || (node.opset() >= 14 && node.get<bool>("training_mode", false))) {
-    node.refuseTraining();
-  }
+  if (trains || node.outputCount() > 1) node.refuseTraining();
   node.become(BatchNorm{node.get<float>("epsilon", 1e-5F),
                         node.opset() >= 9 || node.get<bool>("spatial", true)});
 }

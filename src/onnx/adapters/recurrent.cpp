@@ -39,7 +39,8 @@ const ActivationSpelling& findActivation(const OnnxNode& node, std::string_view 
       return spelling;
     }
   }
-  node.refuseAttribute("activations", name);
+  node.refuseAttribute("activations", text("= ", name));
+  return kActivationSpellings[0];
 }
 
 /// Each function in turn takes the next alpha and beta, if it has a use for them.
@@ -47,8 +48,10 @@ void readActivations(OnnxNode& node, Lstm& lstm) {
   const auto names = node.get<std::vector<std::string_view>>("activations", {});
   const auto alphas = node.get<std::vector<float>>("activation_alpha", {});
   const auto betas = node.get<std::vector<float>>("activation_beta", {});
-  if (!names.empty() && names.size() != (lstm.direction == Lstm::Direction::Bidirectional ? 6 : 3)) {
+  if (!names.empty() &&
+      names.size() != (lstm.direction == Lstm::Direction::Bidirectional ? 6 : 3)) {
     node.refuseAttribute("activations", "without three functions for each direction");
+    return;
   }
   const std::array slots{&lstm.firstCell.gate,       &lstm.firstCell.candidate,
                          &lstm.firstCell.output,     &lstm.secondCell.gate,
