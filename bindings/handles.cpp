@@ -47,7 +47,10 @@ void reserveHandles(size_t count, Reply& reply) {
   if (liveObjects + count > objects.capacity()) objects.reserve(2 * liveObjects + count);
 }
 
-void handOver(Object object, Reply& reply) { claimSlot(reply) = std::move(object); }
+void handOver(Object object, Reply& reply) {
+  const Object& slot = claimSlot(reply) = std::move(object);
+  if (std::holds_alternative<Tensor>(slot)) ++liveTensors;
+}
 
 void handOver(Tensor&& tensor, Reply& reply) {
   claimSlot(reply).emplace<Tensor>(std::move(tensor));

@@ -1,9 +1,9 @@
 // Checks of what users pass. Each reads its value once and gives back a plain copy.
 
-import { dtypeOfArray, DTYPES, type DType } from './dtypes.js';
-import { show, TensorError, type ErrorCode } from './errors.js';
+import { arrayLength } from './convert/typed-array.js';
+import { dtypeOfArray, DTYPES, type DType, type TypedArray } from './dtypes.js';
+import { show, tagOf, TensorError, type ErrorCode } from './errors.js';
 import { MAX_LIST_LENGTH } from './limits.js';
-import { Resource } from './runtime/lifetime.js';
 
 export function refuse(
   role: string,
@@ -14,11 +14,11 @@ export function refuse(
   throw new TensorError(code, `${role} must be ${expected}, not ${show(value)}`);
 }
 
-/** An object of named values: not an array, a tensor or an instance of any other class. */
+/** An object of named values: not an array, a tensor, a `Map` or the like. */
 export function record(role: string, value: unknown): Record<string, unknown> {
-  const isRecord =
-    Object.prototype.toString.call(value) === '[object Object]' && !(value instanceof Resource);
-  return isRecord ? (value as Record<string, unknown>) : refuse(role, 'an object', value);
+  return tagOf(value) === 'Object'
+    ? (value as Record<string, unknown>)
+    : refuse(role, 'an object', value);
 }
 
 /** The options, or `{}` if omitted. An unknown one is an error that names the known ones. */
@@ -53,11 +53,18 @@ export function boolean(role: string, value: unknown): boolean {
   return typeof value === 'boolean' ? value : refuse(role, 'true or false', value);
 }
 
+/** The length of an array or typed array. A proxy of an array could give anything. */
+export function lengthOf(list: ArrayLike<unknown>): number {
+  if (!Array.isArray(list)) return arrayLength(list as TypedArray);
+  const { length } = list;
+  return Number.isInteger(length) && length >= 0 ? length : refuse('a length', 'a count', length);
+}
+
 /** The entries of an array or typed array, each passed through `readEntry`; holes are `undefined`. */
 export function listOf<T>(role: string, value: unknown, readEntry: (entry: unknown) => T): T[] {
   if (!Array.isArray(value) && !dtypeOfArray(value)) refuse(role, 'an array', value);
   const entries = value as ArrayLike<unknown>;
-  const { length } = entries;
+  const length = lengthOf(entries);
   if (length > MAX_LIST_LENGTH) {
     const sizes = `${String(length)} entries, past the limit of ${String(MAX_LIST_LENGTH)}`;
     throw new TensorError('memory', `${role} has ${sizes}`);

@@ -1,3 +1,5 @@
+import { arrayTag } from './convert/typed-array.js';
+
 /** In the order of `DType` in src/base/dtype.h. */
 export const DTYPES = [
   'bool',
@@ -14,7 +16,10 @@ export const DTYPES = [
   'float64',
 ] as const;
 
-/** The type of a tensor's elements. */
+/**
+ * The type of a tensor's elements: 'bool', 'int8', 'int16', 'int32', 'int64', 'uint8', 'uint16',
+ * 'uint32', 'uint64', 'float16', 'float32' or 'float64'.
+ */
 export type DType = (typeof DTYPES)[number];
 
 /** The engine's `Float16Array`, where the user's TypeScript library declares one. */
@@ -76,8 +81,7 @@ const DTYPES_BY_TAG = new Map<unknown, DType>([
 
 /** The dtype of a typed array from any realm; `undefined` for anything else. */
 export function dtypeOfArray(value: unknown): DType | undefined {
-  if (!ArrayBuffer.isView(value)) return undefined;
-  return DTYPES_BY_TAG.get((value as TypedArray)[Symbol.toStringTag]);
+  return DTYPES_BY_TAG.get(arrayTag(value));
 }
 
 /** Whether a typed array of `arrayDType` holds the elements of `dtype` bit for bit. */

@@ -10,6 +10,7 @@ export const ERROR_CODES = [
 ] as const;
 
 /**
+ * The kind of a failure:
  * - `'shape'`: ranks, sizes, axes or strict slice bounds that do not fit.
  * - `'dtype'`: a dtype that the operator does not take.
  * - `'index'`: a position out of range, or a malformed index.
@@ -30,6 +31,11 @@ export class TensorError extends Error {
     super(message, options);
     this.code = code;
   }
+}
+
+/** The kind of an object from any realm, such as 'Promise'; 'Object' for a plain one. */
+export function tagOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice(8, -1);
 }
 
 /** Prints a user's value for a message, briefly and without running any of its code. */

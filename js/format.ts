@@ -1,6 +1,7 @@
 import { elementAt, locate } from './convert/from-heap.js';
 import type { DType, Scalar } from './dtypes.js';
 import { showList, TensorError } from './errors.js';
+import { Resource } from './runtime/resource.js';
 import { showShape } from './tensor-type.js';
 import { typeOf, type Tensor } from './tensor.js';
 
@@ -82,7 +83,11 @@ function formatElements(tensor: Tensor): string {
 
 /** The dtype, the shape and the elements, elided as NumPy does. Printing never throws. */
 export function format(tensor: Tensor): string {
-  if (!tensor.handle) return 'Tensor (disposed)';
+  try {
+    if (!Resource.handleOf(tensor)) return 'Tensor (disposed)';
+  } catch {
+    return 'Tensor (a clone or a proxy, which cannot be used)';
+  }
   const { dtype, shape } = typeOf(tensor);
   try {
     locate(tensor);

@@ -6,6 +6,9 @@ export const MAX_ELEMENTS = 2 ** 31 - 1;
 /** Entries of a list of arguments, such as the tensors given to `concat`. */
 export const MAX_LIST_LENGTH = 2 ** 20;
 
+/** Characters of a name or an index, which must be on the heap before C++ can look at it. */
+export const MAX_STRING_LENGTH = 2 ** 20;
+
 /** Entries that `toArray` builds. Engines abort the process when their own heap runs out. */
 export const MAX_NESTED_ENTRIES = 2 ** 26;
 

@@ -2,8 +2,8 @@ import type { DType } from './dtypes.js';
 import { TensorError } from './errors.js';
 import type { TensorMethods } from './methods.js';
 import { core } from './runtime/core.js';
-import { Resource } from './runtime/lifetime.js';
 import { request } from './runtime/message.js';
+import { FROM_REPLY, Resource } from './runtime/resource.js';
 import { readType, type TensorType } from './tensor-type.js';
 
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unsafe-declaration-merging -- methods.ts installs them
@@ -15,8 +15,24 @@ export interface Tensor extends TensorMethods {}
  */
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging -- as above
 export class Tensor extends Resource {
-  /** @internal Fetched on first use, which keeps small calls cheap. */
-  knownType: TensorType | undefined = undefined;
+  /** Fetched on first use, which keeps small calls cheap. */
+  #type: TensorType | undefined;
+
+  /** @internal */
+  static typeOf(tensor: Tensor): TensorType {
+    const handle = handleOf(tensor);
+    if (!(#type in tensor)) throw new TensorError('value', 'expected a tensor, not a graph');
+    if (!tensor.#type) {
+      request(core().describe, handle);
+      tensor.#type = readType();
+    }
+    return tensor.#type;
+  }
+
+  /** @internal Vue and lodash leave an object with a tag of its own as it is. */
+  get [Symbol.toStringTag](): string {
+    return 'Tensor';
+  }
 
   /** The type of the elements. */
   get dtype(): DType {
@@ -50,21 +66,20 @@ export class Tensor extends Resource {
 
 /** The handle of a tensor that has not been disposed. */
 export function handleOf(tensor: Tensor): number {
-  if (!tensor.handle) {
+  const handle = Resource.handleOf(tensor);
+  if (!handle) {
     throw new TensorError(
       'state',
       "the tensor was disposed: by dispose(), or at the end of its scope or its graph's function",
     );
   }
-  return tensor.handle;
+  return handle;
 }
 
-/** The tensor's own record of its type, which callers must not change. */
-export function typeOf(tensor: Tensor): TensorType {
-  const handle = handleOf(tensor);
-  if (!tensor.knownType) {
-    request(core().describe, handle);
-    tensor.knownType = readType();
-  }
-  return tensor.knownType;
+/** @internal The tensor's own record of its type, which callers must not change. */
+export const { typeOf } = Tensor;
+
+/** Takes the next handle of the reply. */
+export function readTensor(): Tensor {
+  return new Tensor(FROM_REPLY);
 }

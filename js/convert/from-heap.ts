@@ -19,10 +19,6 @@ export function heapView(tensor: Tensor): TypedArray {
   return new ARRAY_CLASSES[dtype](heap(), address, size);
 }
 
-export function bytesOf(array: ArrayBufferView): Uint8Array {
-  return new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
-}
-
 /** The element at a row-major position, which must be in range. */
 export function elementAt(tensor: Tensor, position: number): Scalar {
   const { dtype } = tensor;

@@ -1,7 +1,7 @@
 // The items of `at` and `set`, as src/shape/index_items.h reads them.
 
 import { integer, record, refuse } from '../arguments.js';
-import { show, TensorError } from '../errors.js';
+import { show, tagOf, TensorError } from '../errors.js';
 import { Fields, type Attribute } from '../runtime/message.js';
 import { Tensor } from '../tensor.js';
 import { isList } from './nested.js';
@@ -74,7 +74,7 @@ export function encodeItem(item: unknown, arrays: Tensor[]): Attribute {
     arrays.push(asIndices(item));
     return encoded(Kind.Array);
   }
-  if (Object.prototype.toString.call(item) !== '[object Object]') {
+  if (tagOf(item) !== 'Object') {
     const kinds = 'an integer, a string, a slice, null, a boolean, an array or a tensor';
     refuse('an index', kinds, item, 'index');
   }

@@ -13,9 +13,10 @@ import { showList, TensorError, type ErrorCode } from '../errors.js';
 import { apply } from '../runtime/apply.js';
 import { core, heap } from '../runtime/core.js';
 import { optional, readNumber, request } from '../runtime/message.js';
-import { Tensor } from '../tensor.js';
+import { readTensor, type Tensor } from '../tensor.js';
 import { Elements } from './elements.js';
 import { forEachRow, isList, nestedDType, nestedShape } from './nested.js';
+import { arrayLength, bytesOf } from './typed-array.js';
 
 /** What the caller asks for, where the data does not decide. */
 export interface Wanted {
@@ -38,12 +39,13 @@ export function cast(tensor: Tensor, dtype?: DType): Tensor {
 export function allocate(dtype: DType, shape: readonly number[]): [Tensor, number] {
   request(core().allocate, DTYPES.indexOf(dtype), shape);
   const address = readNumber();
-  return [new Tensor(readNumber()), address];
+  return [readTensor(), address];
 }
 
 /** Copies the bits of `array`, which may be a view of the heap itself. */
 function upload(array: TypedArray, dtype: DType, shape: readonly number[]): Tensor {
-  const { buffer, byteOffset, byteLength } = array;
+  const bytes = bytesOf(array);
+  const { buffer, byteOffset, byteLength } = bytes;
   const count = byteLength / ARRAY_CLASSES[dtype].BYTES_PER_ELEMENT;
   if (count !== shape.reduce((product, size) => product * size, 1)) {
     throw new TensorError(
@@ -51,9 +53,11 @@ function upload(array: TypedArray, dtype: DType, shape: readonly number[]): Tens
       `${String(count)} elements do not fill shape ${showList(shape)}`,
     );
   }
-  const isOnHeap = buffer === heap();
+  const before = heap();
   const [tensor, address] = allocate(dtype, shape);
-  core().HEAPU8.set(new Uint8Array(isOnHeap ? heap() : buffer, byteOffset, byteLength), address);
+  const { HEAPU8 } = core();
+  if (buffer === before) HEAPU8.copyWithin(address, byteOffset, byteOffset + byteLength);
+  else HEAPU8.set(bytes, address);
   return tensor;
 }
 
@@ -62,21 +66,8 @@ function uploadElements(elements: Elements, dtype: DType, shape: readonly number
   return elements.dtype === dtype ? tensor : cast(tensor, dtype);
 }
 
-/** A detached array looks empty, but its methods throw. */
-export function requireAttached(array: TypedArray): void {
-  try {
-    array.at(0);
-  } catch (cause) {
-    const reason = 'a view() lasts only until the next call into the library';
-    throw new TensorError('value', `the typed array is detached or out of bounds; ${reason}`, {
-      cause,
-    });
-  }
-}
-
 function fromTypedArray(array: TypedArray, own: DType, wanted: Wanted): Tensor {
-  requireAttached(array);
-  const { length } = array;
+  const length = arrayLength(array);
   const { dtype = own, shape = [length] } = wanted;
   if (dtype !== 'bool' && storesBitsOf(own, dtype)) return upload(array, dtype, shape);
   if (!dtype.includes('int')) return cast(upload(array, own, shape), dtype);

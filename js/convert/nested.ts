@@ -1,5 +1,6 @@
 // Nested arrays.
 
+import { lengthOf } from '../arguments.js';
 import { dtypeOfArray, type DType } from '../dtypes.js';
 import { show, showList, TensorError } from '../errors.js';
 import { MAX_ELEMENTS, MAX_RANK } from '../limits.js';
@@ -21,8 +22,9 @@ export function nestedShape(data: unknown): number[] {
         `the array is cyclic, or nested past the rank limit of ${limit}`,
       );
     }
-    shape.push(level.length);
-    entries *= level.length;
+    const length = lengthOf(level);
+    shape.push(length);
+    entries *= length;
     if (entries > MAX_ELEMENTS) {
       const limit = String(MAX_ELEMENTS);
       throw new TensorError(
@@ -41,8 +43,8 @@ export function forEachRow(
   visit: (row: ArrayLike<unknown>, length: number) => void,
 ): void {
   const descend = (level: unknown, axis: number): void => {
-    if (!isList(level) || level.length !== shape[axis]) {
-      const found = isList(level) ? `length ${String(level.length)}` : show(level);
+    if (!isList(level) || lengthOf(level) !== shape[axis]) {
+      const found = isList(level) ? `length ${String(lengthOf(level))}` : show(level);
       const expected = `axis ${String(axis)} has length ${String(shape[axis])}`;
       throw new TensorError('shape', `the array is ragged: ${expected}, and also ${found}`);
     }

@@ -4,8 +4,9 @@ import { integers, listOf } from '../arguments.js';
 import type { DType, Scalar, TypedArray } from '../dtypes.js';
 import { isTracing, sizeNamed } from '../graph/open-trace.js';
 import { apply } from '../runtime/apply.js';
+import { heap } from '../runtime/core.js';
 import { Tensor } from '../tensor.js';
-import { fromData } from './into-heap.js';
+import { allocate, fromData } from './into-heap.js';
 
 /** Arrays of elements, or of typed arrays, to any depth. */
 export type NestedArray = readonly (Scalar | TypedArray | NestedArray)[];
@@ -52,11 +53,13 @@ export function asIndices(value: unknown): Tensor {
 }
 
 function integerVector(role: string, value: unknown): Tensor {
+  const list = integers(role, value);
+  const [vector, address] = allocate('int64', [list.length]);
+  const elements = new BigInt64Array(heap(), address, list.length);
   // No size or axis is that large, so clamping leaves the error to the operator.
-  const list = integers(role, value).map((entry) =>
-    Math.min(Math.max(entry, Number.MIN_SAFE_INTEGER), Number.MAX_SAFE_INTEGER),
-  );
-  return fromData(list, { dtype: 'int64' });
+  const most = Number.MAX_SAFE_INTEGER;
+  list.forEach((entry, i) => (elements[i] = BigInt(Math.min(Math.max(entry, -most), most))));
+  return vector;
 }
 
 function isComputed(entry: unknown): boolean {

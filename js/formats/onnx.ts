@@ -4,6 +4,7 @@ import { Graph } from '../graph/graph.js';
 import { core } from '../runtime/core.js';
 import { attributed, call } from '../runtime/lifetime.js';
 import { readList, readNumber, readString, request } from '../runtime/message.js';
+import { FROM_REPLY } from '../runtime/resource.js';
 import {
   openFile,
   unreadable,
@@ -83,7 +84,7 @@ function importModel(model: OpenedFile, external: Map<string, Source>, optimize:
   });
   const unsupported = readList(readString);
   if (unsupported.length > 0) throw new UnsupportedModelError(readString(), unsupported);
-  return new Graph(readNumber());
+  return new Graph(FROM_REPLY);
 }
 
 /**
@@ -105,6 +106,8 @@ export async function loadOnnx(model: FileLike, options?: LoadOnnxOptions): Prom
     if (givenSignal !== undefined && !(givenSignal instanceof AbortSignal)) {
       refuse('signal', 'an AbortSignal', givenSignal);
     }
+    // An imitation throws here, and not again in the handler below.
+    void givenSignal?.aborted;
     signal = givenSignal;
     signal?.throwIfAborted();
 

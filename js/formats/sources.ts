@@ -1,6 +1,8 @@
 // Files that C++ reads by range, straight into its tensors: see bindings/formats.cpp.
 
-import { TensorError } from '../errors.js';
+import { arrayTag, bytesOf, bytesOfBuffer } from '../convert/typed-array.js';
+import type { TypedArray } from '../dtypes.js';
+import { tagOf, TensorError } from '../errors.js';
 import { core, heap } from '../runtime/core.js';
 
 export interface Source {
@@ -11,14 +13,8 @@ export interface Source {
 
 /** The bytes of a buffer or a view of one, from any realm; `undefined` for anything else. */
 export function asBytes(value: unknown): Uint8Array | undefined {
-  let bytes: Uint8Array;
-  if (ArrayBuffer.isView(value)) {
-    bytes = new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-  } else if (Object.prototype.toString.call(value).endsWith('ArrayBuffer]')) {
-    bytes = new Uint8Array(value as ArrayBuffer);
-  } else {
-    return undefined;
-  }
+  if (!ArrayBuffer.isView(value) && !tagOf(value).endsWith('ArrayBuffer')) return undefined;
+  const bytes = arrayTag(value) ? bytesOf(value as TypedArray) : bytesOfBuffer(value as never);
   // A `view()` would be emptied when the heap grows.
   return bytes.buffer === heap() ? bytes.slice() : bytes;
 }

@@ -1,11 +1,12 @@
 import { refuse } from '../arguments.js';
-import { bytesOf, heapView } from '../convert/from-heap.js';
+import { heapView } from '../convert/from-heap.js';
 import { asTensor, type TensorLike } from '../convert/operands.js';
+import { bytesOf } from '../convert/typed-array.js';
 import { asBytes, readingFiles, sourceOfChunks } from '../formats/sources.js';
 import { core } from '../runtime/core.js';
 import { call } from '../runtime/lifetime.js';
 import { readList, readNumber, request } from '../runtime/message.js';
-import { handleOf, Tensor } from '../tensor.js';
+import { handleOf, readTensor, type Tensor } from '../tensor.js';
 
 /**
  * Reads the bytes of a NumPy .npy file: versions 1 to 3, in C or Fortran order and either byte order.
@@ -18,7 +19,7 @@ export function fromNpy(bytes: ArrayBufferLike | ArrayBufferView): Tensor {
       () => sourceOfChunks([file]),
       () => {
         request(core().fromNpy);
-        return new Tensor(readNumber());
+        return readTensor();
       },
     );
   });

@@ -1,8 +1,9 @@
 import { refuse } from '../arguments.js';
 import { newArray } from '../convert/elements.js';
-import { bytesOf, elementAt, heapView, locate } from '../convert/from-heap.js';
-import { cast, requireAttached } from '../convert/into-heap.js';
+import { elementAt, heapView, locate } from '../convert/from-heap.js';
+import { cast } from '../convert/into-heap.js';
 import { asTensor, type TensorLike } from '../convert/operands.js';
+import { arrayLength, bytesOf } from '../convert/typed-array.js';
 import { dtypeOfArray, storesBitsOf, type DType, type Scalar, type TypedArray } from '../dtypes.js';
 import { showList, TensorError } from '../errors.js';
 import { MAX_NESTED_ENTRIES } from '../limits.js';
@@ -22,12 +23,12 @@ export interface TensorObject {
 
 function checkTarget(out: TypedArray, { dtype, size }: Tensor): void {
   const own = dtypeOfArray(out) ?? refuse('out', 'a typed array', out);
-  requireAttached(out);
+  const length = arrayLength(out);
   if (!storesBitsOf(own, dtype)) {
     throw new TensorError('dtype', `out holds ${own}, but the tensor is ${dtype}`);
   }
-  if (out.length !== size) {
-    const sizes = `${String(out.length)} elements, but the tensor has ${String(size)}`;
+  if (length !== size) {
+    const sizes = `${String(length)} elements, but the tensor has ${String(size)}`;
     throw new TensorError('shape', `out has ${sizes}`);
   }
 }
@@ -47,6 +48,12 @@ export function toTypedArray(x: TensorLike, out?: TypedArray): TypedArray {
   });
 }
 
+/** The engine's memory for nested arrays, in entries of about 8 bytes. */
+function nestedCost(shape: readonly number[], dtype: DType): number {
+  const [array, element] = [8, dtype.endsWith('int64') ? 4 : 1];
+  return shape.reduceRight((inner, size) => array + size * inner, element);
+}
+
 /** Copies the elements into nested arrays. 64-bit integers come as bigints, and bool as booleans. */
 export function toArray(x: TensorLike): NestedScalars {
   // The arrays are built outside `call`, which would search them for tensors.
@@ -54,8 +61,7 @@ export function toArray(x: TensorLike): NestedScalars {
     const tensor = asTensor(x);
     locate(tensor);
     const { dtype, shape } = tensor;
-    let entries = 1;
-    if (shape.some((size) => (entries *= size) > MAX_NESTED_ENTRIES)) {
+    if (nestedCost(shape, dtype) > MAX_NESTED_ENTRIES) {
       const limit = `over ${String(MAX_NESTED_ENTRIES)} entries; use toTypedArray`;
       throw new TensorError('memory', `shape ${showList(shape)} has ${limit}`);
     }
@@ -65,8 +71,9 @@ export function toArray(x: TensorLike): NestedScalars {
   let position = 0;
   const nest = (axis: number): NestedScalars => {
     if (axis === shape.length) return isBool ? elements[position++] !== 0 : elements[position++];
-    const level: NestedScalars[] = [];
-    for (let i = 0; i < shape[axis]; i++) level.push(nest(axis + 1));
+    // `push` would give a short array room for 17. V8 makes a dictionary of a very long `Array(n)`.
+    const level = Array<NestedScalars>(Math.min(shape[axis], 2 ** 24));
+    for (let i = 0; i < shape[axis]; i++) level[i] = nest(axis + 1);
     return level;
   };
   return nest(0);

@@ -140,8 +140,9 @@ export function resize(
     ];
     const resizeTo = (sizes: unknown): Tensor =>
       apply('Resize', [image, undefined, undefined, asIntegers('size', sizes)], attributes);
+    number('fill', fill);
     return boolean('letterbox', letterbox)
-      ? letterboxed(image, size, heightAxis, number('fill', fill), resizeTo)
+      ? letterboxed(image, size, heightAxis, fill, resizeTo)
       : resizeTo(size);
   });
 }

@@ -2,10 +2,11 @@ import { record } from '../arguments.js';
 import { asTensor, type TensorLike } from '../convert/operands.js';
 import { show, TensorError } from '../errors.js';
 import { core, type Command } from '../runtime/core.js';
-import { attributed, call, Resource } from '../runtime/lifetime.js';
+import { attributed, call } from '../runtime/lifetime.js';
 import { fields, readList, readNumber, readString, request } from '../runtime/message.js';
+import { FROM_REPLY, Resource } from '../runtime/resource.js';
 import { readType, type TensorType } from '../tensor-type.js';
-import { handleOf, Tensor } from '../tensor.js';
+import { handleOf, readTensor, type Tensor } from '../tensor.js';
 import { encodeSpecs, type InputSpec } from './specs.js';
 import { summarize } from './summary.js';
 
@@ -36,8 +37,19 @@ function readValues(): NamedType[] {
 }
 
 function liveHandle(graph: Graph): number {
-  if (!graph.handle) throw new TensorError('state', 'the graph was disposed');
-  return graph.handle;
+  const handle = Resource.handleOf(graph);
+  if (!handle) throw new TensorError('state', 'the graph was disposed');
+  return handle;
+}
+
+function fetchNodes(graph: Graph): GraphNode[] {
+  request(core().graphNodes, liveHandle(graph));
+  return readList(() => ({
+    op: readString(),
+    name: readString(),
+    inputs: readValues(),
+    outputs: readValues(),
+  }));
 }
 
 function fetchPorts(graph: Graph): Ports {
@@ -47,8 +59,13 @@ function fetchPorts(graph: Graph): Ports {
   return { inputs: readPorts(), outputs: readPorts() };
 }
 
+/** What `run` needs of the inputs and outputs; users get copies. */
+const knownPorts = new WeakMap<Graph, Ports>();
+
 function portsOf(graph: Graph): Ports {
-  return (graph.ports ??= fetchPorts(graph));
+  const ports = knownPorts.get(graph) ?? fetchPorts(graph);
+  knownPorts.set(graph, ports);
+  return ports;
 }
 
 function sendFeeds(command: Command, graph: Graph, feeds: unknown): void {
@@ -66,8 +83,10 @@ function sendFeeds(command: Command, graph: Graph, feeds: unknown): void {
 
 /** Operations with their types inferred, ready to run. `graph` and `loadOnnx` make one. */
 export class Graph<Input extends string = string, Output extends string = string> extends Resource {
-  /** @internal What `run` needs of the inputs and outputs; users get copies. */
-  ports: Ports | undefined = undefined;
+  /** @internal As for a tensor. */
+  get [Symbol.toStringTag](): string {
+    return 'Graph';
+  }
 
   /** The declared type of each input. */
   get inputs(): Record<Input, TensorType> {
@@ -81,13 +100,7 @@ export class Graph<Input extends string = string, Output extends string = string
 
   /** The operations left after optimisation, in order. Inputs and constants are not nodes. */
   get nodes(): GraphNode[] {
-    request(core().graphNodes, liveHandle(this));
-    return readList(() => ({
-      op: readString(),
-      name: readString(),
-      inputs: readValues(),
-      outputs: readValues(),
-    }));
+    return fetchNodes(this);
   }
 
   /**
@@ -98,7 +111,7 @@ export class Graph<Input extends string = string, Output extends string = string
     return call('run', () => {
       const names = [...portsOf(this).outputs.keys()];
       sendFeeds(core().runGraph, this, feeds);
-      const outputs = names.map((name) => [name, new Tensor(readNumber())] as const);
+      const outputs = names.map((name) => [name, readTensor()] as const);
       return Object.fromEntries(outputs) as Record<Output, Tensor>;
     });
   }
@@ -109,7 +122,7 @@ export class Graph<Input extends string = string, Output extends string = string
       const { inputs } = portsOf(this);
       const { encoded } = encodeSpecs(specs, (name) => inputs.get(name));
       request(core().retypeGraph, liveHandle(this), encoded);
-      return new Graph<Input, Output>(readNumber());
+      return new Graph<Input, Output>(FROM_REPLY);
     });
   }
 
@@ -119,7 +132,7 @@ export class Graph<Input extends string = string, Output extends string = string
    */
   profile(feeds: Record<Input, TensorLike>): NodeTime[] {
     return call('profile', () => {
-      const { nodes } = this;
+      const nodes = fetchNodes(this);
       sendFeeds(core().profileGraph, this, feeds);
       return nodes.map((node) => ({ ...node, ms: 1000 * readNumber() }));
     });
@@ -127,6 +140,9 @@ export class Graph<Input extends string = string, Output extends string = string
 
   /** A table of the inputs, nodes and outputs with their types; given feeds, with times too. */
   summary(feeds?: Record<Input, TensorLike>): string {
-    return call('summary', () => summarize(this, feeds ? this.profile(feeds) : this.nodes));
+    return call('summary', () => {
+      const nodes = fetchNodes(this);
+      return summarize(this, feeds === undefined ? nodes : this.profile(feeds));
+    });
   }
 }

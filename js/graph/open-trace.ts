@@ -2,9 +2,9 @@
 
 import { refuse } from '../arguments.js';
 import { core } from '../runtime/core.js';
-import { Resource } from '../runtime/lifetime.js';
-import { readNumber, request } from '../runtime/message.js';
-import { Tensor } from '../tensor.js';
+import { request } from '../runtime/message.js';
+import { Resource } from '../runtime/resource.js';
+import { readTensor, type Tensor } from '../tensor.js';
 
 /** The nodes added so far. Its symbolic values stop working when it is disposed. */
 export class Trace extends Resource {}
@@ -28,6 +28,6 @@ export function isTracing(): boolean {
 /** The size of that name, as a symbolic int64 vector of one element. */
 export function sizeNamed(name: string): Tensor {
   if (!open) refuse('a size outside a graph', 'an integer', name);
-  request(core().traceSize, open.handle, name);
-  return new Tensor(readNumber());
+  request(core().traceSize, Resource.handleOf(open), name);
+  return readTensor();
 }

@@ -2,8 +2,9 @@ import { boolean, readOptions, record } from '../arguments.js';
 import { asTensor, type TensorLike } from '../convert/operands.js';
 import { core } from '../runtime/core.js';
 import { call, scopeOf } from '../runtime/lifetime.js';
-import { fields, readList, readNumber, request } from '../runtime/message.js';
-import { handleOf, Tensor } from '../tensor.js';
+import { fields, readList, request } from '../runtime/message.js';
+import { FROM_REPLY, Resource } from '../runtime/resource.js';
+import { handleOf, readTensor, type Tensor } from '../tensor.js';
 import { Graph } from './graph.js';
 import { Trace, whileTracing } from './open-trace.js';
 import { encodeSpecs, type InputSpec } from './specs.js';
@@ -17,17 +18,17 @@ export interface GraphOptions {
 function beginTrace(inputs: unknown): { trace: Trace; symbols: Record<string, Tensor> } {
   const { names, encoded } = encodeSpecs(inputs);
   request(core().beginTrace, encoded);
-  const values = readList(() => new Tensor(readNumber()));
+  const values = readList(readTensor);
   const symbols = Object.fromEntries(names.map((name, i) => [name, values[i]]));
-  return { trace: new Trace(readNumber()), symbols };
+  return { trace: new Trace(FROM_REPLY), symbols };
 }
 
 function endTrace(trace: Trace, returned: unknown, optimize: boolean): Graph {
   const outputs = Object.entries(record("the function's result, such as { y },", returned))
     .map(([name, value]) => [name, asTensor(value)] as const)
     .map(([name, tensor]) => fields(name, handleOf(tensor)));
-  request(core().endTrace, trace.handle, outputs, optimize);
-  return new Graph(readNumber());
+  request(core().endTrace, Resource.handleOf(trace), outputs, optimize);
+  return new Graph(FROM_REPLY);
 }
 
 /**

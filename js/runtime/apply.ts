@@ -1,4 +1,4 @@
-import { Tensor, handleOf } from '../tensor.js';
+import { handleOf, readTensor, type Tensor } from '../tensor.js';
 import { TensorError } from '../errors.js';
 import { core } from './core.js';
 import {
@@ -68,10 +68,6 @@ function sendCall(
   send(core().apply);
 }
 
-function readResult(): Tensor {
-  return new Tensor(readNumber());
-}
-
 /**
  * Runs the operator that src/ops/registry.cpp lists as `op`, or adds it to a graph if an input is
  * symbolic. The attributes are in the order of its `attributes()`. Use it inside `call`.
@@ -82,16 +78,16 @@ export function applyAll(
   attributes = NO_ATTRIBUTES,
 ): Tensor[] {
   sendCall(op, inputs, attributes, true);
-  return readList(readResult);
+  return readList(readTensor);
 }
 
 /** The first output of `applyAll`. */
 export function apply(op: string, inputs: readonly Input[], attributes = NO_ATTRIBUTES): Tensor {
   sendCall(op, inputs, attributes, true);
   const count = readNumber();
-  const first = readResult();
+  const first = readTensor();
   // The others get handles only so that `call` frees them.
-  for (let i = 1; i < count; i++) readResult();
+  for (let i = 1; i < count; i++) readTensor();
   return first;
 }
 
@@ -102,5 +98,5 @@ export function applyNow(
   attributes = NO_ATTRIBUTES,
 ): Tensor[] {
   sendCall(op, inputs, attributes, false);
-  return readList(readResult);
+  return readList(readTensor);
 }

@@ -1,20 +1,17 @@
 // From a URL, a path or bytes to a compiled WebAssembly module.
 import { readLocalFile } from '#platform';
+import { tagOf } from '../errors.js';
 
 export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | WebAssembly.Module;
 
-/** By tag, not by `instanceof`, so that an object from another realm is recognised. */
-const hasTag = (value: unknown, tag: string): boolean =>
-  Object.prototype.toString.call(value) === `[object ${tag}]`;
-
 export const isLocation = (value: unknown): value is string | URL =>
-  typeof value === 'string' || hasTag(value, 'URL');
+  typeof value === 'string' || tagOf(value) === 'URL';
 
 export const isWasmSource = (value: unknown): value is WasmSource =>
   isLocation(value) ||
   ArrayBuffer.isView(value) ||
-  hasTag(value, 'ArrayBuffer') ||
-  hasTag(value, 'WebAssembly.Module');
+  tagOf(value) === 'ArrayBuffer' ||
+  tagOf(value) === 'WebAssembly.Module';
 
 /** Whether the engine accepts a module whose one function, of no arguments, has this code. */
 function accepts(code: number[]): boolean {
@@ -37,7 +34,7 @@ export function missingFeature(): string | undefined {
 
 /** Rejects with an Error whose message is the cause alone. */
 export async function compile(source: WasmSource): Promise<WebAssembly.Module> {
-  if (hasTag(source, 'WebAssembly.Module')) return source;
+  if (tagOf(source) === 'WebAssembly.Module') return source;
   if (!isLocation(source)) return WebAssembly.compile(source as BufferSource);
 
   const file = readLocalFile(source);

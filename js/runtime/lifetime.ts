@@ -1,75 +1,25 @@
-import { show, TensorError } from '../errors.js';
-import { core } from './core.js';
+import { show, tagOf, TensorError } from '../errors.js';
+import { recent, Resource } from './resource.js';
 
-/**
- * What was made lately, oldest first. An open scope owns a suffix of it. Outside any scope, entries
- * wait here to be registered for garbage collection, because most are disposed at once and a
- * registration would cost a third of a small call.
- */
-const recent: Resource[] = [];
 const MOST_UNREGISTERED = 256;
 
-const forgotten = new FinalizationRegistry<number>((handle) => {
-  core().release(handle);
-});
+/** Only a getter that calls the library without end gets this deep. A stack that overflowed inside
+ * wasm would skip its destructors. */
+const MOST_NESTED_CALLS = 64;
 
 let openScopes = 0;
-let insideCall = false;
+let openCalls = 0;
 let registrationIsQueued = false;
-
-/** Node 20 and Safari may lack the symbol; compilers of `using` then look for this one. */
-const DISPOSE: typeof Symbol.dispose =
-  (Symbol as Partial<SymbolConstructor>).dispose ?? (Symbol.for('Symbol.dispose') as never);
-
-/** Something that holds wasm memory: a tensor or a graph. */
-export abstract class Resource {
-  /** @internal Its place in the table of bindings/handles.h; 0 once disposed. */
-  handle: number;
-  /** @internal */
-  isRegistered = false;
-
-  /** @internal */
-  constructor(handle: number) {
-    this.handle = handle;
-    recent.push(this);
-  }
-
-  /** Releases it now. A second call is harmless; any other use then throws. */
-  dispose(): void {
-    if (!this.handle) return;
-    if (this.isRegistered) forgotten.unregister(this);
-    const { handle } = this;
-    this.handle = 0;
-    core().release(handle);
-  }
-
-  /** The same as `dispose`, for `using`. */
-  declare [Symbol.dispose]: () => void;
-
-  static {
-    this.prototype[DISPOSE] = function (this: Resource): void {
-      this.dispose();
-    };
-  }
-}
-
-function registerRecent(): void {
-  for (let resource = recent.pop(); resource; resource = recent.pop()) {
-    if (!resource.handle) continue;
-    forgotten.register(resource, resource.handle, resource);
-    resource.isRegistered = true;
-  }
-}
 
 function closeScope(): void {
   if (--openScopes > 0) return;
   if (recent.length >= MOST_UNREGISTERED) {
-    registerRecent();
+    Resource.registerRecent();
   } else if (!registrationIsQueued) {
     registrationIsQueued = true;
     void Promise.resolve().then(() => {
       registrationIsQueued = false;
-      registerRecent();
+      Resource.registerRecent();
     });
   }
 }
@@ -119,13 +69,18 @@ function owning<T>(body: () => T): T {
 
 /** Puts the function's name in front, and wraps what a user's getter or the engine threw. */
 export function attributed(name: string, error: unknown): TensorError {
-  if (error instanceof TensorError) {
-    const header = `${error.name}: ${error.message}`;
-    error.message = `${name}: ${error.message}`;
-    error.stack = error.stack?.replace(header, () => `${error.name}: ${error.message}`);
-    return error;
+  let reason = 'a getter or a proxy threw';
+  try {
+    if (error instanceof TensorError) {
+      const header = `${error.name}: ${error.message}`;
+      error.message = `${name}: ${error.message}`;
+      error.stack = error.stack?.replace(header, () => `${error.name}: ${error.message}`);
+      return error;
+    }
+    reason = error instanceof Error ? String(error.message) : show(error);
+  } catch {
+    // What was thrown may itself throw when it is looked at.
   }
-  const reason = error instanceof Error ? error.message : show(error);
   return new TensorError('value', `${name}: ${reason}`, { cause: error });
 }
 
@@ -134,14 +89,16 @@ export function attributed(name: string, error: unknown): TensorError {
  * in any error; when one public function calls another, the outer name is given.
  */
 export function call<T>(name: string, body: () => T): T {
-  if (insideCall) return body();
-  insideCall = true;
+  if (openCalls === MOST_NESTED_CALLS) {
+    throw new TensorError('value', 'a getter or a proxy keeps calling back into the library');
+  }
+  const isOutermost = openCalls++ === 0;
   try {
-    return owning(body);
+    return isOutermost ? owning(body) : body();
   } catch (error) {
-    throw attributed(name, error);
+    throw isOutermost ? attributed(name, error) : error;
   } finally {
-    insideCall = false;
+    openCalls--;
   }
 }
 
@@ -162,21 +119,26 @@ export function scopeOf<Arguments extends unknown[], Result, T>(
   fn: (...values: Arguments) => Result,
   body: (invoke: (...values: Arguments) => Result) => T,
 ): T {
-  if (typeof fn !== 'function') {
-    throw new TensorError('value', `${name}: expected a function, not ${show(fn)}`);
-  }
-  const refuseAsync = (): never => {
-    const reason = 'what it makes after an await could not be tracked';
-    throw new TensorError('value', `${name}: the function must be synchronous, since ${reason}`);
+  const refuseLate = (): never => {
+    const reason = 'what it makes after an await or a yield could not be tracked';
+    throw new TensorError('value', `the function must be synchronous, since ${reason}`);
   };
-  if (Object.prototype.toString.call(fn) === '[object AsyncFunction]') refuseAsync();
+  call(name, () => {
+    if (typeof fn !== 'function') {
+      throw new TensorError('value', `expected a function, not ${show(fn)}`);
+    }
+    if (/Async|Generator/.test(tagOf(fn))) refuseLate();
+  });
   return owning(() =>
     body((...values) => {
       const result = fn(...values);
-      if (!(result instanceof Promise)) return result;
-      // It will probably fail on a disposed tensor; that is this same mistake, reported here.
-      result.catch(() => undefined);
-      return refuseAsync();
+      call(name, () => {
+        if (tagOf(result) !== 'Promise') return;
+        // It will probably fail on a disposed tensor; that is this same mistake, reported here.
+        (result as Promise<unknown>).catch(() => undefined);
+        refuseLate();
+      });
+      return result;
     }),
   );
 }

@@ -1,7 +1,8 @@
 // Requests and replies are blocks of doubles on the wasm heap; bindings/message.h is the other end.
 // No user code may run from `begin` until the reply has been read, since it could start another call.
 
-import { ERROR_CODES, TensorError } from '../errors.js';
+import { ERROR_CODES, show, TensorError } from '../errors.js';
+import { MAX_STRING_LENGTH } from '../limits.js';
 import { core, heap, type Command } from './core.js';
 
 /** Values written one after another with no count, as the fields of a C++ struct are. */
@@ -65,6 +66,10 @@ export function writeNumber(value: number): void {
 }
 
 function writeString(value: string): void {
+  if (value.length > MAX_STRING_LENGTH) {
+    const limit = `the limit of ${String(MAX_STRING_LENGTH)} characters`;
+    throw new TensorError('memory', `${show(value)} is past ${limit}`);
+  }
   const mostBytes = 3 * value.length;
   const mostSlots = 1 + Math.ceil(mostBytes / 8);
   if (cursor + mostSlots > requestEnd) makeRoom(mostSlots);

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as sw from 'stridewise';
+import { apiReference } from './api-reference.js';
 import { root } from './run.js';
 
 /** @param {string} path */
@@ -35,6 +36,7 @@ function filled(path, name, write) {
 export async function generatedPages() {
   const operators = await operatorTable();
   return [
+    filled('docs/api.md', 'reference', apiReference),
     filled('docs/onnx.md', 'operators', () => operators),
     filled('docs/recipes.md', 'file', (path) => `\`\`\`js\n${read(path)}\`\`\`\n`),
   ];

@@ -39,6 +39,8 @@ const routes = {
   '/missing.onnx': (response) => response.writeHead(404).end('<html>'),
 };
 const server = createServer((request, response) => routes[request.url](response));
+// On a busy machine, closing an idle connection would race with the next request.
+server.keepAliveTimeout = 0;
 await once(server.listen(0, '127.0.0.1'), 'listening');
 const url = (name) => `http://127.0.0.1:${server.address().port}/${name}.onnx`;
 after(() => server.close().closeAllConnections());
