@@ -1,6 +1,9 @@
 #include "graph/optimize.h"
 
+#include <functional>
+
 #include "graph/builder.h"
+#include "graph/constant_pool.h"
 #include "graph/if.h"
 #include "graph/passes/passes.h"
 #include "graph/rebuild.h"
@@ -21,9 +24,9 @@ Program boundBranch(Program branch, const Program& outer, const Node& node) {
   return branch;
 }
 
-using Stage = Program (*)(const Program&);
+using Stage = std::function<Program(const Program&)>;
 
-void transformBranches(Program& program, Stage stage) {
+void transformBranches(Program& program, const Stage& stage) {
   for (Node& node : program.nodes) {
     const If* conditional = node.op.as<If>();
     if (conditional == nullptr) continue;
@@ -45,13 +48,19 @@ void transformBranches(Program& program, Stage stage) {
   removeDeadNodes(program);
 }
 
+Program prepare(Program source, ConstantPool& pool) {
+  source = rebuild(source, Simplify::ForAnyInputs);
+  transformBranches(source, [&](const Program& branch) { return prepare(branch, pool); });
+  rewriteWeights(source);
+  pool.share(source);
+  return source;
+}
+
 }  // namespace
 
 Program prepareForAnyInputs(Program source) {
-  source = rebuild(source, Simplify::ForAnyInputs);
-  transformBranches(source, [](const Program& branch) { return prepareForAnyInputs(branch); });
-  rewriteWeights(source);
-  return source;
+  ConstantPool pool;
+  return prepare(std::move(source), pool);
 }
 
 Program optimizeForItsInputs(const Program& prepared) {

@@ -85,8 +85,9 @@ void convolve(const Window& window, Index groups, const T* weights, const T* inp
   std::array<const T*, kGemmBlockRows> rows;
   for (Index first = 0, count = 0; first < positions; first += count) {
     count = std::min(kGemmBlockRows, positions - first);
+    locateWindows(window, input, first, count, rows.data());
     for (Index group = 0; group < groups; ++group) {
-      locateWindows(window, input + group * channels, first, count, rows.data());
+      for (Index i = 0; group > 0 && i < count; ++i) rows[i] += channels;
       multiplyWindows(gemm, rows.data(), count, segments,
                       PackedPanels<T>(weights + group * groupWeights, depth, filters),
                       out.from(first, group * filters));

@@ -4,22 +4,28 @@
 
 #include "kernels/vector_math.h"
 #include "kernels/window_fold.h"
+#include "tensor/buffer.h"
 
 namespace stridewise::kernels {
 namespace {
 
 struct DepthwiseSum {
+  static constexpr bool kSharesLoadsOfTaps = true;
   DepthwiseFilter filter;
-  Index channels;
+  Index channels;  ///< Of the filter.
 
   template <class D>
   hn::Vec<D> start(D tag, Index channel) const {
     return hn::LoadU(tag, filter.bias + channel);
   }
+  [[nodiscard]] const float* forTap(Tap tap, Index channel) const {
+    const float* weights = filter.weights + tap.index * channels + channel;
+    keepAsPointer(weights);
+    return weights;
+  }
   template <class D>
-  hn::Vec<D> add(D tag, hn::Vec<D> sum, hn::Vec<D> values, Tap tap, Index channel) const {
-    const auto weights = hn::LoadU(tag, filter.weights + tap.index * channels + channel);
-    return hn::Add(sum, hn::Mul(values, weights));
+  hn::Vec<D> add(D tag, hn::Vec<D> sum, hn::Vec<D> values, const float* weights, Index lane) const {
+    return hn::Add(sum, hn::Mul(values, hn::LoadU(tag, weights + lane)));
   }
   template <class D>
   hn::Vec<D> finish(D tag, hn::Vec<D> sum) const {
@@ -27,68 +33,64 @@ struct DepthwiseSum {
   }
 };
 
-/// Three values, one above another, in each of four channels.
-struct TapColumn {
-  using Vector = Vec<float>;
-  Vector top, middle, bottom;
-
-  static HWY_INLINE TapColumn load(const float* first, Index lineStride) {
-    const Tag<float> tag;
-    return {hn::LoadU(tag, first), hn::LoadU(tag, first + lineStride),
-            hn::LoadU(tag, first + 2 * lineStride)};
-  }
-
-  [[nodiscard]] HWY_INLINE Vector dot(const TapColumn& other) const {
-    return hn::Add(hn::Add(hn::Mul(top, other.top), hn::Mul(middle, other.middle)),
-                   hn::Mul(bottom, other.bottom));
-  }
-};
-
-/// Slides a 3×3 window over `count` positions, four channels at a time. The weights stay in
-/// registers, and each column of the image is loaded once and added to every sum that needs it.
-template <int kStride>
-HWY_NOINLINE void slideThreeByThree(const DepthwiseSum sum, const float* input, Index lineStride,
-                                    Index count, float* output) {
+/// Convolves a run whose windows have whole lines of kTaps taps, kPositions positions at a time.
+/// Neighbouring windows overlap, so each pixel of a line is loaded once for all of them.
+template <int kTaps, int kStride, int kPositions>
+HWY_NOINLINE void convolveWholeLines(const DepthwiseSum sum, const WindowRun run, const float* input,
+                                     float* output) {
   const Tag<float> tag;
   const Index channels = sum.channels;
-  for (Index next = 0; next < channels; next += 4) {
-    const Index channel = std::min(next, channels - 4);  // The last vector may overlap.
-    const float* weights = sum.filter.weights + channel;
-    const auto left = TapColumn::load(weights, 3 * channels);
-    const auto centre = TapColumn::load(weights + channels, 3 * channels);
-    const auto right = TapColumn::load(weights + 2 * channels, 3 * channels);
-    const auto bias = sum.start(tag, channel);
-    const float* in = input + channel;
-    const auto nextColumn = [&] {
-      const auto column = TapColumn::load(in, lineStride);
-      in += channels;
-      return column;
-    };
-
-    auto started = hn::Add(bias, left.dot(nextColumn()));
-    auto pending = started;
-    if constexpr (kStride == 1) {
-      const auto column = nextColumn();
-      pending = hn::Add(started, centre.dot(column));
-      started = hn::Add(bias, left.dot(column));
-    }
-    float* out = output + channel;
-    HWY_UNROLL(1)
-    for (Index position = 0; position < count; ++position) {
-      if constexpr (kStride == 2) pending = hn::Add(started, centre.dot(nextColumn()));
-      const auto column = nextColumn();
-      hn::StoreU(sum.finish(tag, hn::Add(pending, right.dot(column))), tag,
-                 out + position * channels);
-      if constexpr (kStride == 1) pending = hn::Add(started, centre.dot(column));
-      started = hn::Add(bias, left.dot(column));
+  const Tap* const end = run.taps.data() + run.taps.size();
+  for (Index first = 0; first < run.count; first += kPositions) {
+    // The last positions and the last channels may overlap those before them.
+    const Index position = std::min(first, run.count - kPositions);
+    for (Index next = 0; next < channels; next += 4) {
+      const Index channel = std::min(next, channels - 4);
+      Floats sums[kPositions];
+      for (Floats& each : sums) each = sum.start(tag, channel);
+      const Tap* line = run.taps.data();
+      HWY_UNROLL(1)
+      do {
+        const float* pixels = input + position * run.step + channel + line->offset;
+        const float* weights = sum.forTap(*line, channel);
+        for (int i = 0; i < kPositions; ++i) {
+          const auto product = [&](int tap) {
+            return hn::LoadU(tag, pixels + (i * kStride + tap) * channels) *
+                   hn::LoadU(tag, weights + tap * channels);
+          };
+          Floats ofLine = product(0);
+          for (int tap = 1; tap < kTaps; ++tap) ofLine = ofLine + product(tap);
+          sums[i] = sums[i] + ofLine;
+        }
+        line += kTaps;
+      } while (line != end);
+      float* out = output + (run.first + position) * channels + channel;
+      for (int i = 0; i < kPositions; ++i) {
+        hn::StoreU(sum.finish(tag, sums[i]), tag, out + i * channels);
+      }
     }
   }
 }
 
-bool slidesThreeByThree(const Window& window) {
-  const auto& [depth, height, width] = window.axes;
-  return window.channels >= 4 && depth.kernel == 1 && height.kernel == 3 && width.kernel == 3 &&
-         width.dilation == 1 && width.stride <= 2;
+using WholeLinesKernel = void (*)(DepthwiseSum, WindowRun, const float*, float*);
+constexpr Index kMostPositionsAtOnce = 4;
+
+/// Null for the rarer windows. Each takes as many positions as fit the registers.
+WholeLinesKernel wholeLinesKernel(const WindowAxis& width) {
+  if (width.dilation != 1) return nullptr;
+  if (width.kernel == 3 && width.stride == 1) return convolveWholeLines<3, 1, 4>;
+  if (width.kernel == 3 && width.stride == 2) return convolveWholeLines<3, 2, 3>;
+  if (width.kernel == 5 && width.stride == 1) return convolveWholeLines<5, 1, 3>;
+  return nullptr;
+}
+
+/// Writes each of `rows` rows of channels `times` times over.
+HWY_NOINLINE void repeatChannels(const float* from, Index rows, Index channels, Index times,
+                                 float* to) {
+  for (Index row = 0; row < rows; ++row) {
+    HWY_UNROLL(1)
+    for (Index i = 0; i < times * channels; ++i) *to++ = from[row * channels + i % channels];
+  }
 }
 
 }  // namespace
@@ -96,20 +98,22 @@ bool slidesThreeByThree(const Window& window) {
 void convolveDepthwise(const Window& window, const DepthwiseFilter& filter, const float* input,
                        float* output) {
   const Index channels = window.channels;
-  const DepthwiseSum sum{filter, channels};
-  const bool slides = slidesThreeByThree(window);
-  const auto slide = window.axes[2].stride == 1 ? slideThreeByThree<1> : slideThreeByThree<2>;
-  // A stretch is revisited for every four channels, so it has to fit the first-level cache.
-  const Index stretch = std::max<Index>(8, 1280 / channels);
+  const Index joined = pixelsFoldedAsOne(window);
+  DepthwiseSum sum{filter, joined * channels};
+  const Buffer<float> repeated(joined == 1 ? 0 : (int64_t{window.taps()} + 1) * sum.channels);
+  if (joined > 1) {
+    sum.filter.bias = repeated.data();
+    sum.filter.weights = repeated.data() + sum.channels;
+    repeatChannels(filter.bias, 1, channels, joined, repeated.data());
+    repeatChannels(filter.weights, window.taps(), channels, joined, repeated.data() + sum.channels);
+  }
+  const WholeLinesKernel kernel =
+      joined == 1 && channels >= 4 ? wholeLinesKernel(window.axes[2]) : nullptr;
   forEachWindowRun(window, [&](const WindowRun& run) {
-    if (!slides || run.taps.size() != 9) {
-      foldWindowRun(sum, run, channels, input, output);
-      return;
-    }
-    for (Index position = 0; position < run.count; position += stretch) {
-      slide(sum, input + run.taps[0].offset + position * run.step,
-            run.taps[3].offset - run.taps[0].offset, std::min(stretch, run.count - position),
-            output + (run.first + position) * channels);
+    if (kernel != nullptr && run.hasWholeLines && run.count >= kMostPositionsAtOnce) {
+      kernel(sum, run, input, output);
+    } else {
+      foldWindowRun(sum, window, run, input, output);
     }
   });
 }

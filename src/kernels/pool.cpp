@@ -3,37 +3,37 @@
 #include <cmath>
 #include <limits>
 
+#include "kernels/vector_math.h"
 #include "kernels/window_fold.h"
 
 namespace stridewise::kernels {
 namespace {
 
-struct WindowMaximum {
-  /// The fast maximum treats NaN differently on each target, so a lane that meets one is marked
-  /// with all bits set, which is itself a NaN.
-  template <class D>
-  struct State {
-    hn::Vec<D> largest;
-    hn::Vec<D> nans;
-  };
+/// Pools treat all taps alike.
+struct UnweightedFold {
+  static constexpr bool kSharesLoadsOfTaps = false;
+  static std::nullptr_t forTap(Tap /*tap*/, Index /*channel*/) { return nullptr; }
+};
 
+struct WindowMaximum : UnweightedFold {
   template <class D>
-  State<D> start(D tag, Index /*channel*/) const {
-    return {hn::Neg(hn::Inf(tag)), hn::Zero(tag)};
+  hn::Vec<D> start(D tag, Index /*channel*/) const {
+    return hn::Neg(hn::Inf(tag));
+  }
+  /// A lane that meets NaN gets all its bits set, which is a NaN that `atLeast` then keeps.
+  template <class D>
+  hn::Vec<D> add(D tag, hn::Vec<D> largest, hn::Vec<D> values, std::nullptr_t,
+                 Index /*lane*/) const {
+    return hn::Or(atLeast(largest, values), hn::VecFromMask(tag, hn::IsNaN(values)));
   }
   template <class D>
-  State<D> add(D tag, State<D> state, hn::Vec<D> values, Tap /*tap*/, Index /*channel*/) const {
-    return {hn::Max(values, state.largest),
-            hn::Or(state.nans, hn::VecFromMask(tag, hn::IsNaN(values)))};
-  }
-  template <class D>
-  hn::Vec<D> finish(D /*tag*/, State<D> state) const {
-    return hn::Or(state.largest, state.nans);
+  hn::Vec<D> finish(D /*tag*/, hn::Vec<D> largest) const {
+    return largest;
   }
 };
 
 template <class T>
-struct WindowMean {
+struct WindowMean : UnweightedFold {
   T count;
 
   template <class D>
@@ -41,8 +41,8 @@ struct WindowMean {
     return hn::Zero(tag);
   }
   template <class D>
-  hn::Vec<D> add(D /*tag*/, hn::Vec<D> sum, hn::Vec<D> values, Tap /*tap*/,
-                 Index /*channel*/) const {
+  hn::Vec<D> add(D /*tag*/, hn::Vec<D> sum, hn::Vec<D> values, std::nullptr_t,
+                 Index /*lane*/) const {
     return hn::Add(sum, values);
   }
   template <class D>
@@ -67,7 +67,7 @@ Index offsetOfWindowMaximum(std::span<const Tap> taps, const T* values) {
 template <class T>
 void maxPool(const Window& window, const T* input, T* output) {
   forEachWindowRun(window, [&](const WindowRun& run) {
-    foldWindowRun(WindowMaximum{}, run, window.channels, input, output);
+    foldWindowRun(WindowMaximum{}, window, run, input, output);
   });
 }
 
@@ -97,7 +97,7 @@ void averagePool(const Window& window, bool countsPadding, const T* input, T* ou
   forEachWindowRun(window, [&](const WindowRun& run) {
     const T count =
         countsPadding ? static_cast<T>(run.paddedTaps) : static_cast<T>(run.taps.size());
-    foldWindowRun(WindowMean<T>{count}, run, window.channels, input, output);
+    foldWindowRun(WindowMean<T>{{}, count}, window, run, input, output);
   });
 }
 

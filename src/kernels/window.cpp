@@ -4,8 +4,13 @@
 #include <cstdint>
 #include <vector>
 
+#include "kernels/simd.h"
+
 namespace stridewise::kernels {
 namespace {
+
+/// Lines that share their lists of taps. A band is crossed once for each run, so it stays in cache.
+constexpr Index kMostLinesInBand = 8;
 
 /// Positions along one axis that share a range of taps inside the image.
 struct AxisRun {
@@ -33,11 +38,11 @@ AxisRun axisRunAt(const WindowAxis& axis, Index position) {
           tapsWithin(axis, axis.input - start + axis.padEnd)};
 }
 
-std::vector<AxisRun> axisRuns(const WindowAxis& axis) {
+std::vector<AxisRun> axisRuns(const WindowAxis& axis, Index mostPositions) {
   std::vector<AxisRun> runs;
   for (Index position = 0; position < axis.output; ++position) {
     const AxisRun next = axisRunAt(axis, position);
-    if (!runs.empty() && runs.back().tapBegin == next.tapBegin &&
+    if (!runs.empty() && runs.back().count < mostPositions && runs.back().tapBegin == next.tapBegin &&
         runs.back().tapEnd == next.tapEnd && runs.back().paddedTaps == next.paddedTaps) {
       ++runs.back().count;
     } else {
@@ -69,24 +74,54 @@ void listTaps(const Window& window, Index image, const AxisRun& z, const AxisRun
 
 }  // namespace
 
+void clearPadding(const Window& window, size_t itemSize, std::byte* images) {
+  const auto& [depth, height, width] = window.axes;
+  const auto padded = [](const WindowAxis& axis) { return axis.padBegin + axis.input + axis.padEnd; };
+  const size_t pixelSize = static_cast<size_t>(window.channels) * itemSize;
+  const auto pixel = [&](Index plane, Index y, Index x) {
+    return images + static_cast<size_t>((plane * padded(height) + y) * padded(width) + x) * pixelSize;
+  };
+  // All that lies between one line of the image and the next is padding.
+  std::byte* gap = images;
+  for (Index image = 0; image < window.batch; ++image) {
+    for (Index z = 0; z < depth.input; ++z) {
+      for (Index y = 0; y < height.input; ++y) {
+        std::byte* line =
+            pixel(image * padded(depth) + depth.padBegin + z, height.padBegin + y, width.padBegin);
+        std::fill(gap, line, std::byte{0});
+        gap = line + static_cast<size_t>(width.input) * pixelSize;
+      }
+    }
+  }
+  std::fill(gap, pixel(window.batch * padded(depth), 0, 0), std::byte{0});
+}
+
 void forEachWindowRun(const Window& window, const std::function<void(const WindowRun&)>& visit) {
   const auto& [depth, height, width] = window.axes;
-  const std::vector<AxisRun> lineRuns = axisRuns(width);
+  const std::vector<AxisRun> bands = axisRuns(height, kMostLinesInBand);
+  const std::vector<AxisRun> lineRuns = axisRuns(width, width.output);
   // A stride longer than the image never steps from one pixel to another, and may overflow.
   const Index step = std::min(width.stride, width.input) * window.channels;
+  const Index lineStep = std::min(height.stride, height.input) * width.input * window.channels;
   std::vector<Tap> taps;
-  Index first = 0;
-  for (Index image = 0; image < window.batch; ++image) {
-    for (Index plane = 0; plane < depth.output; ++plane) {
-      const AxisRun z = axisRunAt(depth, plane);
-      for (Index line = 0; line < height.output; ++line) {
-        const AxisRun y = axisRunAt(height, line);
-        const double paddedLines = static_cast<double>(z.paddedTaps * y.paddedTaps);
-        for (const AxisRun& x : lineRuns) {
-          listTaps(window, image, z, y, x, taps);
-          visit({taps, first, x.count, taps.empty() ? 0 : step,
-                 paddedLines * static_cast<double>(x.paddedTaps)});
-          first += x.count;
+  for (Index plane = 0; plane < window.batch * depth.output; ++plane) {
+    const AxisRun z = axisRunAt(depth, plane % depth.output);
+    for (const AxisRun& y : bands) {
+      const double paddedLines = static_cast<double>(z.paddedTaps * y.paddedTaps);
+      for (const AxisRun& x : lineRuns) {
+        listTaps(window, plane / depth.output, z, y, x, taps);
+        WindowRun run{taps,
+                      (plane * height.output + y.first) * width.output + x.first,
+                      x.count,
+                      taps.empty() ? 0 : step,
+                      paddedLines * static_cast<double>(x.paddedTaps),
+                      !taps.empty() && x.tapEnd - x.tapBegin == width.kernel};
+        visit(run);
+        for (Index line = 1; line < y.count; ++line) {
+          HWY_UNROLL(1)
+          for (Tap& tap : taps) tap.offset += lineStep;
+          run.first += width.output;
+          visit(run);
         }
       }
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <functional>
 #include <span>
 
@@ -17,6 +18,8 @@ struct WindowAxis {
   Index dilation = 1;
   Index padBegin = 0;
   Index padEnd = 0;
+
+  bool operator==(const WindowAxis&) const = default;
 };
 
 /// A window sliding over a batch of contiguous channels-last images: the geometry of convolution
@@ -31,6 +34,9 @@ struct Window {
   [[nodiscard]] Index taps() const { return axes[0].kernel * axes[1].kernel * axes[2].kernel; }
 };
 
+/// Writes zeros to the padding of images that are laid out with their padding around them.
+void clearPadding(const Window& window, size_t itemSize, std::byte* images);
+
 /// A point of the window that falls inside the image.
 struct Tap {
   Index offset;  ///< Of its pixel, in elements, at the run's first position.
@@ -44,9 +50,10 @@ struct WindowRun {
   Index count;        ///< Number of positions.
   Index step;         ///< Elements that the taps move from one position to the next.
   double paddedTaps;  ///< Number of taps inside the image or its padding.
+  bool hasWholeLines = false;  ///< Whether there are taps, and the last axis cuts none off.
 };
 
-/// Visits every position once, in order, so that kernels need no border cases of their own.
+/// Visits every position once, so that kernels need no border cases of their own.
 void forEachWindowRun(const Window& window, const std::function<void(const WindowRun&)>& visit);
 
 }  // namespace stridewise::kernels

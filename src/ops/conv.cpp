@@ -2,6 +2,7 @@
 
 #include "kernels/conv.h"
 #include "kernels/conv_depthwise.h"
+#include "kernels/conv_winograd.h"
 #include "kernels/convert.h"
 #include "kernels/copy.h"
 #include "ops/conv_operands.h"
@@ -37,7 +38,7 @@ Tensor paddedImage(const Tensor& x, DType dtype, kernels::Window& window) {
   const Extents shape = padded.extents();
   if (shape == inner) return channelsLast(x, dtype);
   Tensor image = emptyChannelsLast(dtype, shape);
-  std::fill_n(image.bytes(), image.storage().bytes(), std::byte{0});
+  kernels::clearPadding(window, image.itemSize(), image.bytes());
   Index origin = 0;
   for (size_t i = 0; i < window.axes.size(); ++i) {
     kernels::WindowAxis& axis = window.axes[i];
@@ -70,11 +71,44 @@ struct ConvArguments {
 template <class T>
 void convolveDensely(const PackedConv& op, kernels::Window window, const ConvArguments& in,
                      const Tensor& result) {
+  const auto groups = static_cast<Index>(op.conv.groups);
+  const bool byWinograd =
+      std::is_same_v<T, float> && groups == 1 && kernels::winogradPays(window, result.dim(1));
+  if (byWinograd) window = kernels::paddedToWinogradTiles(window);
   const Tensor image = paddedImage(in.x, result.dtype(), window);
-  kernels::convolve<T>(window, static_cast<Index>(op.conv.groups), in.packed.data<T>(),
-                       image.data<T>(),
-                       {result.data<T>(), result.dim(1), dataOrNull<T>(in.bias),
-                        dataOrNull<T>(in.addend), op.clamp});
+  const kernels::GemmOutput<T> out{result.data<T>(), result.dim(1), dataOrNull<T>(in.bias),
+                                   dataOrNull<T>(in.addend), op.clamp};
+  if constexpr (std::is_same_v<T, float>) {
+    if (byWinograd &&
+        kernels::convolveByWinograd(window, in.packed.data<T>(), image.data<T>(), out)) {
+      return;
+    }
+  }
+  kernels::convolve<T>(window, groups, in.packed.data<T>(), image.data<T>(), out);
+}
+
+/// `x` as a channels-last float32 image in which each channel comes `times` times.
+Tensor withChannelsRepeated(const Tensor& x, Index times) {
+  if (times == 1) return channelsLast(x, DType::Float32);
+  Extents shape = x.shape();
+  Extents strides = x.strides();
+  shape.push_back(times);
+  strides.push_back(0);
+  Permutation order{0};
+  for (size_t axis = 2; axis < x.rank(); ++axis) order.push_back(axis);
+  order.push_back(1);
+  order.push_back(x.rank());
+  return kernels::contiguous(x.view(shape, strides).permuted(order));
+}
+
+void convolveEachChannel(const PackedConv& op, kernels::Window window, const ConvArguments& in,
+                         const Tensor& result) {
+  const Tensor image = withChannelsRepeated(kernels::converted(in.x, DType::Float32),
+                                            result.dim(1) / window.channels);
+  window.channels = result.dim(1);
+  const Tensor bias = in.bias ? in.bias : Tensor::zeros(DType::Float32, {window.channels});
+  kernels::convolveDepthwise(window, {in.packed.data<float>(), bias.data<float>(), op.clamp},
+                             image.data<float>(), result.data<float>());
 }
 
 void runPackedConv(const PackedConv& op, const ConvArguments& in, Outputs& out) {
@@ -84,9 +118,7 @@ void runPackedConv(const PackedConv& op, const ConvArguments& in, Outputs& out) 
     const kernels::Window window =
         op.conv.window.over(in.x.shape(), op.weightShape, result.shape());
     if (op.isDepthwise(dtype)) {
-      const Tensor bias = in.bias ? in.bias : Tensor::zeros(dtype, {window.channels});
-      kernels::convolveDepthwise(window, {in.packed.data<float>(), bias.data<float>(), op.clamp},
-                                 channelsLast(in.x, dtype).data<float>(), result.data<float>());
+      convolveEachChannel(op, window, in, result);
     } else if (dtype == DType::Float32) {
       convolveDensely<float>(op, window, in, result);
     } else {
@@ -132,7 +164,7 @@ Tensor PackedConv::pack(const Tensor& weights) const {
   const Index filters = weights.dim(0) / groups;
   const Index depth = weights.size() / weights.dim(0);
   if (isDepthwise(weights.dtype())) {
-    return kernels::copyOf(reshaped(weights, {groups, depth}).permuted({1, 0}));
+    return kernels::copyOf(reshaped(weights, {weights.dim(0), depth}).permuted({1, 0}));
   }
   // A window is read tap by tap, with the channels innermost.
   const Tensor rows = channelsLast(weights, weights.dtype())

@@ -31,9 +31,9 @@ struct PackedConv {
 
   /// Lays out float32 or float64 weights, which are not empty, for the kernel that will use them.
   Tensor pack(const Tensor& weights) const;
-  /// Whether each channel has one filter of its own and a direct kernel; that takes no addend.
+  /// Whether each channel has a few filters of its own, and a direct kernel that takes no addend.
   bool isDepthwise(DType dtype) const {
-    return dtype == DType::Float32 && weightShape[0] == conv.groups && weightShape[1] == 1;
+    return dtype == DType::Float32 && weightShape[1] == 1 && weightShape[0] / conv.groups <= 4;
   }
 };
 

@@ -7,6 +7,7 @@
 #include "graph/passes/fuse_clamp.h"
 #include "graph/passes/fuse_gelu.h"
 #include "graph/passes/fuse_layer_norm.h"
+#include "graph/passes/fuse_one_hot.h"
 #include "graph/passes/fuse_rescale.h"
 #include "graph/passes/pack_weights.h"
 #include "graph/passes/simplify.h"
@@ -24,6 +25,7 @@ void fuse(Program& program) {
   Rewriter::apply(program, fuseGelu);
   Rewriter::apply(program, mergeTransposes);
   Rewriter::apply(program, dropNeutralArithmetic);
+  Rewriter::apply(program, fuseOneHot);
   // In the order in which a product's store applies them.
   Rewriter::apply(program, fuseRescale);
   Rewriter::apply(program, fuseBias);

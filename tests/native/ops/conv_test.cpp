@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "kernels/convert.h"
+#include "kernels/conv_winograd.h"
 #include "ops/pool.h"
 #include "support/testing.h"
 
@@ -133,6 +134,62 @@ TEST_CASE("depthwise Conv agrees at every channel count around the vector width"
     problem.spatial = {5, 24};
     checkConvAgainstNaive(random, problem, DType::Float32, 130, 1, 1);
   }
+}
+
+TEST_CASE("depthwise Conv agrees on long lines, and with several filters a channel", "[conv]") {
+  Random random(6);
+  for (int trial = 0; trial < 36; ++trial) {
+    WindowProblem problem(random, 2);
+    const int64_t taps = 3 + trial % 3 * 2;
+    const int64_t stride = trial % 2 + 1;
+    problem.window = {{random.between(1, 3), taps}, {stride, stride}, {1, 1}, {1, taps / 2, 0, 2}};
+    problem.spatial = {trial < 4 ? 21 : 3, random.between(16, 26)};
+    checkConvAgainstNaive(random, problem, DType::Float32, random.between(1, 19), 1,
+                          trial < 30 ? 1 : trial - 29);
+  }
+}
+
+/// Whether a float32 convolution of this geometry goes through Winograd's method.
+bool takesWinograd(const WindowProblem& problem, Index channels, Index filters) {
+  const Extents image = problem.image(1, channels);
+  const Extents weights = problem.weights(filters, channels);
+  const Extents result = evaluate(Conv{problem.window}, {Tensor::zeros(DType::Float32, image),
+                                                         Tensor::zeros(DType::Float32, weights)})
+                             .shape();
+  return kernels::winogradPays(problem.window.over(image, weights, result), filters);
+}
+
+TEST_CASE("Winograd's method agrees with a naive convolution", "[conv]") {
+  Random random(7);
+  const auto check = [&](const SlidingWindow& window, const Extents& spatial, Index channels,
+                         Index filters) {
+    WindowProblem problem(random, spatial.size());
+    problem.window = window;
+    problem.spatial = spatial;
+    REQUIRE(takesWinograd(problem, channels, filters));
+    checkConvAgainstNaive(random, problem, DType::Float32, 1, channels, filters);
+  };
+  check({{3, 3}, {1, 1}, {1, 1}, {1, 1, 1, 1}}, {13, 11}, 18, 31);
+  check({{3, 3}, {1, 1}, {2, 3}, {2, 0, 1, 3}}, {12, 14}, 17, 24);
+  check({{5, 5}, {1, 1}, {1, 1}, {2, 2, 2, 2}}, {11, 12}, 7, 16);
+  check({{3, 5}, {1, 1}, {1, 1}, {0, 2, 0, 2}}, {10, 15}, 12, 21);
+  // More tiles than a block holds, and more channels than are transformed at once.
+  check({{5}, {1}, {1}, {0, 0}}, {271}, 30, 32);
+  check({{5}, {1}, {1}, {2, 2}}, {63}, 131, 24);
+}
+
+TEST_CASE("an infinite pixel reaches only the windows that hold it", "[conv]") {
+  Random random(8);
+  WindowProblem problem(random, 2);
+  problem.window = {{3, 3}, {1, 1}, {1, 1}, {1, 1, 1, 1}};
+  problem.spatial = {12, 12};
+  REQUIRE(takesWinograd(problem, 16, 32));
+  const Tensor x = random.tensor(DType::Float32, problem.image(1, 16), -1, 1);
+  const Tensor w = random.tensor(DType::Float32, problem.weights(32, 16), 0.5, 1);
+  x.data<float>()[5 * 12 + 6] = INFINITY;
+  const std::vector<double> sums = valuesOf(evaluate(Conv{problem.window}, {x, w}));
+  CHECK(std::ranges::count(sums, INFINITY) == 32 * 9);
+  CHECK(std::ranges::none_of(sums, [](double sum) { return std::isnan(sum); }));
 }
 
 TEST_CASE("ConvTranspose agrees with scattering each pixel's patch", "[conv]") {
