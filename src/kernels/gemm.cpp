@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <type_traits>
 
 #include "kernels/gemv.h"
 #include "kernels/simd.h"
@@ -15,39 +14,13 @@ namespace {
 template <class T>
 constexpr std::array<T, kPanelWidth<T>> kNoBias{};
 
-template <class T>
-HWY_NOINLINE void copyGemmBlock(const Matrix<T>& source, T* out, Index outStride) {
-  for (Index row = 0; row < source.rows; ++row) {
-    HWY_UNROLL(1)
-    for (Index column = 0; column < source.columns; ++column) {
-      out[row * outStride + column] = *source.at(row, column);
-    }
-  }
-}
-
-/// Multiplies by the first `width` columns of a panel, if a kernel has exactly that width.
-template <class T, Product kProduct>
-bool multiplyExactWidth(const RowBlock<T>& block, const T* panel, Index width,
-                        const GemmOutput<T>& out) {
-  if constexpr (std::is_same_v<T, float>) {
-    if (width == kPanelWidth<T> / 2) {
-      multiplyHalfPanel(block, panel, out);
-      return true;
-    }
-  }
-  if (width != kPanelWidth<T>) return false;
-  multiplyPanel<T, kProduct>(block, panel, out);
-  return true;
-}
-
 }  // namespace
 
-template <class T, Product kProduct>
-Gemm<T, kProduct>::Gemm() : scratch_((kGemmBlockDepth + kGemmBlockRows) * kPanelWidth<T>) {}
+template <class T>
+Gemm<T>::Gemm() : scratch_((kGemmBlockDepth + kGemmBlockRows) * kPanelWidth<T>) {}
 
-template <class T, Product kProduct>
-void Gemm<T, kProduct>::multiply(const Matrix<T>& left, const Panels<T>& right,
-                                 const GemmOutput<T>& out) {
+template <class T>
+void Gemm<T>::multiply(const Matrix<T>& left, const Panels<T>& right, const GemmOutput<T>& out) {
   const Index depth = left.columns;
   std::array<const T*, kGemmBlockRows> rows;
   // Rows that are not contiguous are gathered a block at a time.
@@ -67,7 +40,7 @@ void Gemm<T, kProduct>::multiply(const Matrix<T>& left, const Panels<T>& right,
       length = std::min(kGemmBlockDepth, depth - begin);
       Matrix<T> part{left.at(row, begin), rowCount, length, left.rowStride, left.columnStride};
       if (gathered) {
-        copyGemmBlock(part, gathered->data(), length);
+        copyMatrix(part, gathered->data(), length);
         part = {gathered->data(), rowCount, length, length, 1};
       }
       HWY_UNROLL(1)
@@ -78,9 +51,9 @@ void Gemm<T, kProduct>::multiply(const Matrix<T>& left, const Panels<T>& right,
   }
 }
 
-template <class T, Product kProduct>
-HWY_NOINLINE void Gemm<T, kProduct>::multiplyBlock(const RowBlock<T>& block, const Panels<T>& right,
-                                                   Index begin, Index depth, GemmOutput<T> out) {
+template <class T>
+HWY_NOINLINE void Gemm<T>::multiplyBlock(const RowBlock<T>& block, const Panels<T>& right,
+                                         Index begin, Index depth, GemmOutput<T> out) {
   if (begin > 0) {
     out.bias = nullptr;
     out.addend = out.data;
@@ -92,29 +65,29 @@ HWY_NOINLINE void Gemm<T, kProduct>::multiplyBlock(const RowBlock<T>& block, con
         depth == 0 ? kNoBias<T>.data() : right.panel(column, begin, block.depth(), scratch_.data());
     GemmOutput<T> part = out.from(0, column);
     if (!part.bias) part.bias = kNoBias<T>.data();
-    if (!multiplyExactWidth<T, kProduct>(block, panel, width, part)) {
+    if (width == tileWidth<T>(width)) {
+      multiplyPanel(block, panel, width, part);
+    } else {
       multiplyEdge(block, panel, width, part);
     }
   }
 }
 
-/// The last few columns go through a tile of full width, so that no kernel has a partial store.
-template <class T, Product kProduct>
-void Gemm<T, kProduct>::multiplyEdge(const RowBlock<T>& block, const T* panel, Index width,
-                                     const GemmOutput<T>& out) {
+/// The last few columns go through a wider tile in scratch, so that no kernel has a partial store.
+template <class T>
+void Gemm<T>::multiplyEdge(const RowBlock<T>& block, const T* panel, Index width,
+                           const GemmOutput<T>& out) {
   constexpr Index kWidth = kPanelWidth<T>;
   T* tile = scratch_.data() + kGemmBlockDepth * kWidth;
   std::array<T, kWidth> bias{};
-  std::copy_n(out.bias, width, bias.data());
+  copyValues(bias.data(), out.bias, width);
   if (out.addend) {
     std::fill_n(tile, block.rowCount * kWidth, T{0});
-    copyGemmBlock<T>({out.addend, block.rowCount, width, out.rowStride, 1}, tile, kWidth);
+    copyMatrix<T>({out.addend, block.rowCount, width, out.rowStride, 1}, tile, kWidth);
   }
-  const bool fitsHalf = std::is_same_v<T, float> && width < kWidth / 2;
-  multiplyExactWidth<T, kProduct>(
-      block, panel, fitsHalf ? kWidth / 2 : kWidth,
-      {tile, kWidth, bias.data(), out.addend ? tile : nullptr, out.clamp});
-  copyGemmBlock<T>({tile, block.rowCount, width, kWidth, 1}, out.data, out.rowStride);
+  multiplyPanel<T>(block, panel, tileWidth<T>(width),
+                   {tile, kWidth, bias.data(), out.addend ? tile : nullptr, out.clamp});
+  copyMatrix<T>({tile, block.rowCount, width, kWidth, 1}, out.data, out.rowStride);
 }
 
 template <class T>
@@ -135,7 +108,6 @@ template class Gemm<float>;
 template class Gemm<double>;
 template class Gemm<std::uint32_t>;
 template class Gemm<std::uint64_t>;
-template class Gemm<std::uint32_t, Product::kInt16Pairs>;
 
 template void multiplyMatrices(Gemm<float>&, const Matrix<float>&, const Matrix<float>&,
                                const GemmOutput<float>&);

@@ -14,7 +14,7 @@ inline constexpr Index kGemmBlockRows = 128;
 
 /// Cache-blocked matrix products, with the scratch that a series of them shares. T is float,
 /// double, uint32_t or uint64_t; signed integers wrap to the same bits.
-template <class T, Product kProduct = Product::kPlain>
+template <class T>
 class Gemm {
  public:
   Gemm();

@@ -1,9 +1,14 @@
 #pragma once
 
 #include "base/index.h"
+#include "kernels/copy_bytes.h"
+#include "kernels/copy_tile.h"
 #include "kernels/gemm_tile.h"
 
 namespace stridewise::kernels {
+
+/// Copies a tile whose target has contiguous rows, with the loop that suits its source.
+void copyIntoRows(size_t width, const CopyTile& tile);
 
 /// A matrix with any strides.
 template <class T>
@@ -18,7 +23,26 @@ struct Matrix {
     return data + row * rowStride + column * columnStride;
   }
   [[nodiscard]] Matrix transposed() const { return {data, columns, rows, columnStride, rowStride}; }
+  [[nodiscard]] Matrix rowRange(Index first, Index count) const {
+    return {at(first, 0), count, columns, rowStride, columnStride};
+  }
 };
+
+/// For a positive `count`, which may be too small to repay a call to `memcpy`.
+template <class T>
+void copyValues(T* to, const T* from, Index count) {
+  copyBytes(reinterpret_cast<std::byte*>(to), reinterpret_cast<const std::byte*>(from),
+            static_cast<size_t>(count) * sizeof(T));
+}
+
+/// Copies a matrix that is not empty into contiguous rows that lie `outStride` apart.
+template <class T>
+void copyMatrix(const Matrix<T>& source, T* out, Index outStride) {
+  copyIntoRows(sizeof(T), {reinterpret_cast<std::byte*>(out),
+                           reinterpret_cast<const std::byte*>(source.data),
+                           {source.rows, outStride, source.rowStride},
+                           {source.columns, 1, source.columnStride}});
+}
 
 /// Panels that `columns` columns fill; the last is padded with zeros.
 template <class T>

@@ -1,5 +1,6 @@
 #include "kernels/gemm_tile.h"
 
+#include <cstdint>
 #include <type_traits>
 
 #include "kernels/keep_pointer.h"
@@ -8,22 +9,10 @@
 namespace stridewise::kernels {
 namespace {
 
-template <Product kProduct, class V>
-HWY_INLINE V addProduct(V sum, V left, V right) {
-  if constexpr (kProduct == Product::kInt16Pairs) {
-    const Tag<std::int16_t> halves;
-    const auto products = hn::WidenMulPairwiseAdd(Tag<std::int32_t>(), hn::BitCast(halves, left),
-                                                  hn::BitCast(halves, right));
-    return hn::Add(sum, hn::BitCast(hn::DFromV<V>(), products));
-  } else {
-    return hn::Add(sum, hn::Mul(left, right));
-  }
-}
-
 /// A tile of the output, held in registers. Eight sums are the most that fit: V8 issues a step's
-/// loads before its arithmetic, and has 15 vector registers on x86-64. Two rows by four vectors
-/// beat four by two by a tenth, because a broadcast takes an arithmetic slot and a load does not.
-template <class T, Product kProduct, int kRows, int kVectors>
+/// loads before its arithmetic, and has 15 vector registers on x86-64. Unrolling the loop by
+/// hand spills for the same reason.
+template <class T, int kRows, int kVectors>
 class GemmTile {
  public:
   HWY_INLINE explicit GemmTile(const T* bias) {
@@ -39,8 +28,8 @@ class GemmTile {
     do {
       keepAsPointer(panel);
       forEachSum([&](Vector& sum, int row, int column) {
-        sum = addProduct<kProduct>(sum, hn::Set(Tag<T>(), *left[row]),
-                                   hn::LoadU(Tag<T>(), panel + column));
+        sum = hn::Add(sum,
+                      hn::Mul(hn::Set(Tag<T>(), *left[row]), hn::LoadU(Tag<T>(), panel + column)));
       });
       panel += kPanelWidth<T>;
       for (int row = 0; row < kRows; ++row) ++left[row];
@@ -48,9 +37,8 @@ class GemmTile {
   }
 
   HWY_INLINE void add(const T* addend, Index stride) {
-    forEachSum([&](Vector& sum, int row, int column) {
-      sum = hn::Add(sum, hn::LoadU(Tag<T>(), addend + row * stride + column));
-    });
+    forEachPlace(addend, stride,
+                 [](Vector& sum, const T* at) { sum = hn::Add(sum, hn::LoadU(Tag<T>(), at)); });
   }
 
   HWY_INLINE void clamp(const Clamp& bounds) {
@@ -62,9 +50,7 @@ class GemmTile {
   }
 
   HWY_INLINE void store(T* out, Index stride) {
-    forEachSum([&](Vector& sum, int row, int column) {
-      hn::StoreU(sum, Tag<T>(), out + row * stride + column);
-    });
+    forEachPlace(out, stride, [](Vector& sum, T* at) { hn::StoreU(sum, Tag<T>(), at); });
   }
 
  private:
@@ -81,17 +67,27 @@ class GemmTile {
     }
   }
 
+  /// Visits each sum with its place in a matrix.
+  template <class Element, class Visit>
+  HWY_INLINE void forEachPlace(Element* line, Index stride, Visit visit) {
+    forEachSum([&](Vector& sum, int row, int column) {
+      if (column == 0 && row > 0) line += stride;
+      if (column == 0) keepAsPointer(line);
+      visit(sum, line + column);
+    });
+  }
+
   Vector sums_[kRows][kVectors];
 };
 
 /// Computes whole tiles from row `begin` on, and returns the first row left over.
-template <class T, Product kProduct, int kRows, int kVectors>
+template <class T, int kRows, int kVectors>
 HWY_NOINLINE Index multiplyTiles(const RowBlock<T>& block, Index begin, const T* panel,
                                  const GemmOutput<T>& out) {
   const bool clamps = out.clamp.isActive();
   Index row = begin;
   for (; row + kRows <= block.rowCount; row += kRows) {
-    GemmTile<T, kProduct, kRows, kVectors> tile(out.bias);
+    GemmTile<T, kRows, kVectors> tile(out.bias);
     const T* right = panel;
     Index segment = 0;
     do {
@@ -104,32 +100,31 @@ HWY_NOINLINE Index multiplyTiles(const RowBlock<T>& block, Index begin, const T*
   return row;
 }
 
+template <class T, int kRows, int kVectors>
+void multiplyAllRows(const RowBlock<T>& block, const T* panel, const GemmOutput<T>& out) {
+  const Index done = multiplyTiles<T, kRows, kVectors>(block, 0, panel, out);
+  if (done < block.rowCount) multiplyTiles<T, 1, kVectors>(block, done, panel, out);
+}
+
 }  // namespace
 
-template <class T, Product kProduct>
-void multiplyPanel(const RowBlock<T>& block, const T* panel, const GemmOutput<T>& out) {
-  const Index done = multiplyTiles<T, kProduct, 2, 4>(block, 0, panel, out);
-  if (done < block.rowCount) multiplyTiles<T, kProduct, 1, 4>(block, done, panel, out);
+template <class T>
+void multiplyPanel(const RowBlock<T>& block, const T* panel, [[maybe_unused]] Index width,
+                   const GemmOutput<T>& out) {
+  if constexpr (std::is_same_v<T, float>) {
+    if (width == 4) return multiplyAllRows<T, 4, 1>(block, panel, out);
+    if (width == 8) return multiplyAllRows<T, 4, 2>(block, panel, out);
+    if (width == 12) return multiplyAllRows<T, 2, 3>(block, panel, out);
+  }
+  multiplyAllRows<T, 2, 4>(block, panel, out);
 }
 
-void multiplyHalfPanel(const RowBlock<float>& block, const float* panel,
-                       const GemmOutput<float>& out) {
-  const Index done = multiplyTiles<float, Product::kPlain, 4, 2>(block, 0, panel, out);
-  if (done < block.rowCount) multiplyTiles<float, Product::kPlain, 1, 2>(block, done, panel, out);
-}
-
-template void multiplyPanel<float, Product::kPlain>(const RowBlock<float>&, const float*,
-                                                    const GemmOutput<float>&);
-template void multiplyPanel<double, Product::kPlain>(const RowBlock<double>&, const double*,
-                                                     const GemmOutput<double>&);
-template void multiplyPanel<std::uint32_t, Product::kPlain>(const RowBlock<std::uint32_t>&,
-                                                            const std::uint32_t*,
-                                                            const GemmOutput<std::uint32_t>&);
-template void multiplyPanel<std::uint64_t, Product::kPlain>(const RowBlock<std::uint64_t>&,
-                                                            const std::uint64_t*,
-                                                            const GemmOutput<std::uint64_t>&);
-template void multiplyPanel<std::uint32_t, Product::kInt16Pairs>(const RowBlock<std::uint32_t>&,
-                                                                 const std::uint32_t*,
-                                                                 const GemmOutput<std::uint32_t>&);
+template void multiplyPanel(const RowBlock<float>&, const float*, Index, const GemmOutput<float>&);
+template void multiplyPanel(const RowBlock<double>&, const double*, Index,
+                            const GemmOutput<double>&);
+template void multiplyPanel(const RowBlock<std::uint32_t>&, const std::uint32_t*, Index,
+                            const GemmOutput<std::uint32_t>&);
+template void multiplyPanel(const RowBlock<std::uint64_t>&, const std::uint64_t*, Index,
+                            const GemmOutput<std::uint64_t>&);
 
 }  // namespace stridewise::kernels

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstdint>
 #include <limits>
 #include <tuple>
+#include <type_traits>
 
 #include "base/index.h"
 
@@ -11,10 +11,6 @@ namespace stridewise::kernels {
 /// Columns in a panel of the right operand: four vectors, one cache line a row.
 template <class T>
 inline constexpr Index kPanelWidth = 64 / sizeof(T);
-
-/// How two elements multiply. With kInt16Pairs each 32-bit element holds two int16 values that
-/// are neighbours along the depth, and the product is the sum of their two products.
-enum class Product : std::uint8_t { kPlain, kInt16Pairs };
 
 /// Bounds on a float32 result, which is how ReLU and Clip are fused. NaN passes through.
 struct Clamp {
@@ -56,12 +52,15 @@ struct GemmOutput {
   }
 };
 
-/// Multiplies rows of non-zero depth by one [depth, kPanelWidth] panel. `out.bias` is required.
-template <class T, Product kProduct>
-void multiplyPanel(const RowBlock<T>& block, const T* panel, const GemmOutput<T>& out);
+/// The narrowest tile that covers this many columns of a panel. Only float32 has a choice.
+template <class T>
+constexpr Index tileWidth(Index columns) {
+  return std::is_same_v<T, float> ? (columns + 3) / 4 * 4 : kPanelWidth<T>;
+}
 
-/// The same for only the first half of the panel's columns.
-void multiplyHalfPanel(const RowBlock<float>& block, const float* panel,
-                       const GemmOutput<float>& out);
+/// Multiplies rows of non-zero depth by the first `width` columns of one [depth, kPanelWidth]
+/// panel. `width` is a `tileWidth`, and `out.bias` is required.
+template <class T>
+void multiplyPanel(const RowBlock<T>& block, const T* panel, Index width, const GemmOutput<T>& out);
 
 }  // namespace stridewise::kernels

@@ -2,7 +2,6 @@
 
 #include "kernels/convert.h"
 #include "kernels/copy.h"
-#include "kernels/gemm.h"
 #include "kernels/gemm_bytes.h"
 #include "ops/matrix_operands.h"
 #include "ops/reshape.h"
@@ -42,13 +41,12 @@ Tensor spreadOrZeros(const Tensor& values, DType dtype, const Extents& shape) {
 
 Tensor inputOrNone(Inputs in, size_t i) { return in.has(i) ? in[i] : Tensor(); }
 
-/// The left operand less its zero points, with each pair of int16 values as one uint32.
+/// The left operand as `kernels::widenRows` writes it.
 Tensor widenedPairs(const Tensor& a, const Tensor& zeroPoint) {
   const Index depth = a.shape().back();
   Extents shape = a.shape();
-  shape.back() = kernels::pairCount(depth);
-  Tensor pairs = Tensor::empty(DType::UInt32, shape);
-  if (pairs.size() == 0) return pairs;
+  shape.back() = kernels::pairCount(depth) + 1;
+  Tensor pairs = Tensor::empty(DType::Int32, shape);
   shape.back() = 1;
   const Tensor zeroPoints = spreadOrZeros(
       zeroPoint && zeroPoint.rank() == 1 ? reshaped(zeroPoint, {zeroPoint.size(), 1}) : zeroPoint,
@@ -56,16 +54,13 @@ Tensor widenedPairs(const Tensor& a, const Tensor& zeroPoint) {
   const Tensor bytes = kernels::contiguous(a);
   kernels::widenRows(
       {{bytes.data<uint8_t>(), zeroPoints.size(), depth, depth, 1}, a.dtype() == DType::Int8},
-      zeroPoints.data<int32_t>(), pairs.data<uint32_t>());
+      zeroPoints.data<int32_t>(), pairs.data<int32_t>());
   return pairs;
 }
 
-void multiplyPairs(const kernels::Matrix<uint32_t>& pairs, const PackedByteMatrix& right,
-                   Index depth, uint32_t* sums) {
-  const Index columns = right.zeroPoints.size();
-  const kernels::BytePanels panels(right.panels.data<uint8_t>(), depth, columns,
-                                   right.zeroPoints.data<int32_t>());
-  kernels::Gemm<uint32_t, kernels::Product::kInt16Pairs>().multiply(pairs, panels, {sums, columns});
+kernels::BytePanels bytePanelsOf(const PackedByteMatrix& packed, Index depth) {
+  return {packed.panels.data<uint8_t>(), packed.zeroPoints.data<int32_t>(), depth,
+          packed.zeroPoints.size()};
 }
 
 /// The matrix of `stack` that starts at `origin`.
@@ -95,10 +90,11 @@ void MatMulInteger::run(Inputs in, Outputs& out) {
     walk.add(matrixOrigins(*stack));
   }
   walk.forEach([&](const Walk::Pointers& at) {
-    multiplyPairs(
-        matrixAt<uint32_t>(stacks.left, at[0]),
-        packByteMatrix(matrixViewAt(stacks.right, at[1]), matrixViewAt(zeroPoints, at[2])),
-        in[0].shape().back(), reinterpret_cast<uint32_t*>(at[3]));
+    const PackedByteMatrix right =
+        packByteMatrix(matrixViewAt(stacks.right, at[1]), matrixViewAt(zeroPoints, at[2]));
+    const auto left = matrixAt<int32_t>(stacks.left, at[0]);
+    kernels::multiplyBytes(left.data, left.rows, bytePanelsOf(right, in[0].shape().back()),
+                           reinterpret_cast<int32_t*>(at[3]));
   });
 }
 
@@ -113,11 +109,10 @@ void PackedMatMulInteger::run(Inputs in, Outputs& out) const {
   const Tensor& result = out.allocate();
   if (result.size() == 0) return;
   const Index columns = result.shape().back();
-  const Index rows = result.size() / columns;
-  const Index pairCount = kernels::pairCount(depth);
   const Tensor pairs = widenedPairs(in[kLeft], inputOrNone(in, kLeftZeroPoint));
-  multiplyPairs({pairs.data<uint32_t>(), rows, pairCount, pairCount, 1},
-                {in[kPanels], in[kPanelZeroPoints]}, depth, result.data<uint32_t>());
+  kernels::multiplyBytes(pairs.data<int32_t>(), result.size() / columns,
+                         bytePanelsOf({in[kPanels], in[kPanelZeroPoints]}, depth),
+                         result.data<int32_t>());
   if (!in.has(kScale)) return;
 
   const Tensor scales = spreadOrZeros(in[kScale], DType::Float32, {columns});
@@ -132,13 +127,12 @@ void PackedMatMulInteger::run(Inputs in, Outputs& out) const {
 
 PackedByteMatrix packByteMatrix(const Tensor& matrix, const Tensor& zeroPoint) {
   const Index columns = matrix.dim(1);
-  const bool isSigned = matrix.dtype() == DType::Int8;
   PackedByteMatrix packed{
-      Tensor::empty(DType::UInt8, {kernels::panelCount<uint32_t>(columns),
+      Tensor::empty(DType::UInt8, {kernels::panelCount<int32_t>(columns),
                                    kernels::pairCount(matrix.dim(0)), kernels::kBytePanelWidth, 2}),
       reshaped(spreadOrZeros(zeroPoint, DType::Int32, {1, columns}), {columns})};
-  kernels::packBytePanels({matrixOf<uint8_t>(matrix), isSigned}, packed.panels.data<uint8_t>());
-  for (Index i = 0; isSigned && i < columns; ++i) packed.zeroPoints.data<int32_t>()[i] += 128;
+  kernels::packBytePanels({matrixOf<uint8_t>(matrix), matrix.dtype() == DType::Int8},
+                          packed.panels.data<uint8_t>(), packed.zeroPoints.data<int32_t>());
   return packed;
 }
 

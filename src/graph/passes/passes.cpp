@@ -3,6 +3,7 @@
 #include "graph/passes/chain_elementwise.h"
 #include "graph/passes/fold_conv_affine.h"
 #include "graph/passes/fuse_addend.h"
+#include "graph/passes/fuse_attention.h"
 #include "graph/passes/fuse_bias.h"
 #include "graph/passes/fuse_clamp.h"
 #include "graph/passes/fuse_gelu.h"
@@ -23,6 +24,7 @@ void rewriteWeights(Program& program) {
 void fuse(Program& program) {
   Rewriter::apply(program, fuseLayerNorm);
   Rewriter::apply(program, fuseGelu);
+  Rewriter::apply(program, fuseAttention);
   Rewriter::apply(program, mergeTransposes);
   Rewriter::apply(program, dropNeutralArithmetic);
   Rewriter::apply(program, fuseOneHot);

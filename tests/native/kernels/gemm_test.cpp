@@ -72,7 +72,7 @@ TEMPLATE_TEST_CASE("gemm is exact at every size around a tile", "[gemm]", float,
   std::mt19937 random(1);
   for (const Index rows : {1, 2, 3, 4, 5, 9}) {
     for (const Index depth : {0, 1, 2, 3, 4, 5, 9}) {
-      for (const Index columns : {1, 2, 7, 8, 9, 15, 16, 17, 24, 33}) {
+      for (const Index columns : {1, 2, 4, 7, 8, 9, 12, 15, 16, 17, 24, 33}) {
         checkMatrixProduct<TestType>(random, rows, depth, columns);
       }
     }
