@@ -1,8 +1,14 @@
 // Shows the view that the address names. Each is built when first shown, and then keeps its state.
+import { mountInspector } from './inspector/view.js';
 import { mountPlayground } from './playground/view.js';
+import { mountSearch } from './search/view.js';
 import { element, find } from './shared/dom.js';
 
-const VIEWS = new Map([['#playground', mountPlayground]]);
+const VIEWS = new Map([
+  ['#playground', mountPlayground],
+  ['#search', mountSearch],
+  ['#inspector', mountInspector],
+]);
 
 const sections = new Map<string, HTMLElement>();
 

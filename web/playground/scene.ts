@@ -52,10 +52,13 @@ function drawRidge(canvas: Canvas, seed: number, height: number, colours: string
 }
 
 function drawLake(canvas: Canvas): void {
+  // A canvas that draws itself is copied whole each time, so the rows come from one copy.
+  const land = new OffscreenCanvas(WIDTH, HORIZON);
+  land.getContext('2d', { willReadFrequently: true })!.drawImage(canvas.canvas, 0, 0);
   for (let depth = 0; depth < HEIGHT - HORIZON; depth++) {
     const sway = Math.sin(18 * Math.sqrt(depth) ** 0.8) * (1 + depth / 22);
     const row = HORIZON - 1 - Math.floor(depth * 1.5);
-    canvas.drawImage(canvas.canvas, 0, row, WIDTH, 1, sway - 12, HORIZON + depth, WIDTH + 24, 1);
+    canvas.drawImage(land, 0, row, WIDTH, 1, sway - 12, HORIZON + depth, WIDTH + 24, 1);
   }
   fillGradient(canvas, HORIZON, HEIGHT, ['rgb(40 150 200 / 0.3)', 'rgb(8 50 100 / 0.75)']);
   canvas.fillRect(0, HORIZON, WIDTH, HEIGHT - HORIZON);

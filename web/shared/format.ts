@@ -1,4 +1,4 @@
-import type { MemoryUse } from 'stridewise';
+import type { LoadProgress, MemoryUse } from 'stridewise';
 
 export const formatNumber = (value: number): string => value.toLocaleString('en');
 
@@ -16,6 +16,9 @@ export function formatTime(ms: number): string {
 
 export const formatBytes = (bytes: number): string =>
   bytes < 1e6 ? `${threeDigits(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+
+export const formatProgress = ({ loaded, total }: LoadProgress): string =>
+  formatBytes(loaded) + (total ? ` of ${formatBytes(total)}` : '');
 
 export const formatMemory = ({ tensors, bytes }: MemoryUse): string =>
   `sw.memory(): ${formatCount(tensors, 'handle')}, ${formatBytes(bytes)}`;
