@@ -36,8 +36,8 @@ struct DepthwiseSum {
 /// Convolves a run whose windows have whole lines of kTaps taps, kPositions positions at a time.
 /// Neighbouring windows overlap, so each pixel of a line is loaded once for all of them.
 template <int kTaps, int kStride, int kPositions>
-HWY_NOINLINE void convolveWholeLines(const DepthwiseSum sum, const WindowRun run, const float* input,
-                                     float* output) {
+HWY_NOINLINE void convolveWholeLines(const DepthwiseSum sum, const WindowRun run,
+                                     const float* input, float* output) {
   const Tag<float> tag;
   const Index channels = sum.channels;
   const Tap* const end = run.taps.data() + run.taps.size();

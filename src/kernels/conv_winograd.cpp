@@ -119,10 +119,10 @@ class WinogradBlocks {
       for (Index point = 0; point < down_.points * across_.points; ++point) {
         const Index offset = point * pixelStride_ + begin;
         float* products = products_.data() + point * productStride_;
-        gemm_.multiplyBlock({rows_.data(), tiles_, &offset, 1, depth},
-                            PackedPanels<float>(weights_.data() + point * stride, depth,
-                                                (width + 3) / 4 * 4),
-                            0, depth, {products, kPanel, nullptr, begin > 0 ? products : nullptr});
+        gemm_.multiplyBlock(
+            {rows_.data(), tiles_, &offset, 1, depth},
+            PackedPanels<float>(weights_.data() + point * stride, depth, (width + 3) / 4 * 4), 0,
+            depth, {products, kPanel, nullptr, begin > 0 ? products : nullptr});
       }
     }
     transformProducts();
@@ -143,8 +143,8 @@ class WinogradBlocks {
   void transformPixels(const float* corner, Index clusters) {
     const Index cluster = width_.dilation * channels_;
     const Index length = (2 * clusters + width_.kernel - 1) * cluster;
-    down_.pixelsToPoints({corner, height_.dilation * width_.input * channels_, halfway_.data(),
-                          length, length});
+    down_.pixelsToPoints(
+        {corner, height_.dilation * width_.input * channels_, halfway_.data(), length, length});
     for (Index i = 0; i < down_.points; ++i) {
       across_.pixelsToPoints(
           {halfway_.data() + i * length, cluster,
@@ -229,9 +229,9 @@ bool winogradPays(const Window& window, Index filters) {
                        real(clusterCount(width)) * real(width.dilation);
   const double blocks = std::ceil(tiles / real(mostTilesInBlock(window)));
   const double padded = real(panelCount<float>(filters)) * kPanel;
-  const double perPoint =
-      tiles * (channels * (real(filters) + kPerTransformedPixel) + padded * kPerTransformedProduct) +
-      blocks * channels * padded * kPerTransformedWeight;
+  const double perPoint = tiles * (channels * (real(filters) + kPerTransformedPixel) +
+                                   padded * kPerTransformedProduct) +
+                          blocks * channels * padded * kPerTransformedWeight;
   return perPoint * real(pointCount(window)) <
          real(window.positions()) * real(window.taps()) * channels * real(filters);
 }
@@ -248,7 +248,8 @@ bool convolveByWinograd(const Window& window, const float* weights, const float*
                         const GemmOutput<float>& out) {
   const auto& [depth, height, width] = window.axes;
   const Index filters = out.rowStride;
-  const Index clusters = window.batch * clusterCount(height) * height.dilation * clusterCount(width);
+  const Index clusters =
+      window.batch * clusterCount(height) * height.dilation * clusterCount(width);
   const Index blockCount = (clusters - 1) / (mostTilesInBlock(window) / width.dilation) + 1;
   const Index perBlock = (clusters - 1) / blockCount + 1;
   WinogradBlocks blocks(window, perBlock * width.dilation);

@@ -46,7 +46,8 @@ HWY_INLINE Column<6> fiveTapPixels(const Column<6>& d) {
   const auto end = [&](size_t i) {
     return times(kNear2 * kFar2, d[i]) - times(kNear2 + kFar2, d[i + 2]) + d[i + 4];
   };
-  return {end(0), nearEven + nearOdd, nearEven - nearOdd, farEven + farOdd, farEven - farOdd, end(1)};
+  return {end(0),           nearEven + nearOdd, nearEven - nearOdd,
+          farEven + farOdd, farEven - farOdd,   end(1)};
 }
 
 HWY_INLINE Column<6> fiveTapWeights(const Column<5>& g) {

@@ -65,6 +65,16 @@ struct CellRows {
   static Stream stream(const T* row) { return {reinterpret_cast<const std::byte*>(row)}; }
 };
 
+/// Activates one gate's row in place, and returns it.
+template <class T>
+T* openGate(const LstmCell& cell, const LstmStep<T>& step, Index gate) {
+  const CellRows<T> rows{step.size};
+  T* row = step.gates + gate * step.size;
+  if (step.peepholes) rows.addProduct(step.peepholes + gate * step.size, step.state, row);
+  rows.clipAndActivate(cell.gate, cell.clip, row);
+  return row;
+}
+
 }  // namespace
 
 template <class T>
@@ -77,14 +87,8 @@ void advanceLstm(const LstmCell& cell, const LstmStep<T>& step) {
   }
 
   const CellRows<T> rows{step.size};
-  const auto openGate = [&](Index gate) {
-    T* row = step.gates + gate * step.size;
-    if (step.peepholes) rows.addProduct(step.peepholes + gate * step.size, step.state, row);
-    rows.clipAndActivate(cell.gate, cell.clip, row);
-    return row;
-  };
-  const T* input = openGate(0);
-  T* forget = openGate(2);
+  const T* input = openGate(cell, step, 0);
+  T* forget = openGate(cell, step, 2);
   if (cell.couplesGates)
     std::transform(input, input + step.size, forget, [](T x) { return 1 - x; });
   T* candidate = step.gates + 3 * step.size;
@@ -93,7 +97,7 @@ void advanceLstm(const LstmCell& cell, const LstmStep<T>& step) {
   rows.addProduct(input, candidate, step.state);
 
   // The output gate's peephole sees the new state.
-  const T* output = openGate(1);
+  const T* output = openGate(cell, step, 1);
   rows.activate(cell.output, step.state, step.hidden);
   rows.apply(BinaryKind::Mul, step.hidden, output, step.hidden);
 }

@@ -42,8 +42,9 @@ std::vector<AxisRun> axisRuns(const WindowAxis& axis, Index mostPositions) {
   std::vector<AxisRun> runs;
   for (Index position = 0; position < axis.output; ++position) {
     const AxisRun next = axisRunAt(axis, position);
-    if (!runs.empty() && runs.back().count < mostPositions && runs.back().tapBegin == next.tapBegin &&
-        runs.back().tapEnd == next.tapEnd && runs.back().paddedTaps == next.paddedTaps) {
+    if (!runs.empty() && runs.back().count < mostPositions &&
+        runs.back().tapBegin == next.tapBegin && runs.back().tapEnd == next.tapEnd &&
+        runs.back().paddedTaps == next.paddedTaps) {
       ++runs.back().count;
     } else {
       runs.push_back(next);
@@ -76,10 +77,13 @@ void listTaps(const Window& window, Index image, const AxisRun& z, const AxisRun
 
 void clearPadding(const Window& window, size_t itemSize, std::byte* images) {
   const auto& [depth, height, width] = window.axes;
-  const auto padded = [](const WindowAxis& axis) { return axis.padBegin + axis.input + axis.padEnd; };
+  const auto padded = [](const WindowAxis& axis) {
+    return axis.padBegin + axis.input + axis.padEnd;
+  };
   const size_t pixelSize = static_cast<size_t>(window.channels) * itemSize;
   const auto pixel = [&](Index plane, Index y, Index x) {
-    return images + static_cast<size_t>((plane * padded(height) + y) * padded(width) + x) * pixelSize;
+    return images +
+           static_cast<size_t>((plane * padded(height) + y) * padded(width) + x) * pixelSize;
   };
   // All that lies between one line of the image and the next is padding.
   std::byte* gap = images;

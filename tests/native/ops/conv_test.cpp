@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "kernels/convert.h"
 #include "kernels/conv_winograd.h"
+#include "kernels/convert.h"
 #include "ops/pool.h"
 #include "support/testing.h"
 
@@ -170,9 +170,9 @@ TEST_CASE("Winograd's method agrees with a naive convolution", "[conv]") {
     checkConvAgainstNaive(random, problem, DType::Float32, 1, channels, filters);
   };
   check({{3, 3}, {1, 1}, {1, 1}, {1, 1, 1, 1}}, {13, 11}, 18, 31);
-  check({{3, 3}, {1, 1}, {2, 3}, {2, 0, 1, 3}}, {12, 14}, 17, 24);
-  check({{5, 5}, {1, 1}, {1, 1}, {2, 2, 2, 2}}, {11, 12}, 7, 16);
-  check({{3, 5}, {1, 1}, {1, 1}, {0, 2, 0, 2}}, {10, 15}, 12, 21);
+  check({{3, 3}, {1, 1}, {2, 3}, {2, 0, 1, 3}}, {12, 14}, 33, 45);
+  check({{5, 5}, {1, 1}, {1, 1}, {2, 2, 2, 2}}, {11, 12}, 11, 16);
+  check({{3, 5}, {1, 1}, {1, 1}, {0, 2, 0, 2}}, {10, 15}, 21, 29);
   // More tiles than a block holds, and more channels than are transformed at once.
   check({{5}, {1}, {1}, {0, 0}}, {271}, 30, 32);
   check({{5}, {1}, {1}, {2, 2}}, {63}, 131, 24);

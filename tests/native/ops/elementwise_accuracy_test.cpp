@@ -35,7 +35,7 @@ struct ErrorBound {
     if (mayFlushToZero && actual == 0 && exact < 0x1p-126) return true;
     const double ulp = std::ldexp(1.0, std::max(std::ilogb(exact), -126) - 23);
     return std::fabs(actual - exact) <=
-           ulps * ulp + (std::isinf(x) ? 0 : timesInput * std::fabs(x));
+           ulps * ulp + (std::isfinite(x) ? timesInput * std::fabs(x) : 0);
   }
 };
 
