@@ -98,7 +98,7 @@ HWY_INLINE Vec<Narrow> narrowedMasks(const MaskAt& maskAt, Index first) {
   } else {
     using Wide = hwy::MakeWide<Narrow>;
     const auto low = narrowedMasks<Wide, T>(maskAt, first);
-    const auto high = narrowedMasks<Wide, T>(maskAt, first + sizeof(T) / sizeof(Wide));
+    const auto high = narrowedMasks<Wide, T>(maskAt, first + kLanes<Wide> / kLanes<T>);
     if constexpr (sizeof(Wide) == 8) {
       return hn::ConcatEven(d, hn::BitCast(d, high), hn::BitCast(d, low));
     } else {

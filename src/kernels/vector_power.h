@@ -36,9 +36,10 @@ HWY_INLINE Doubles log2OfDoubles(Doubles x) {
   const Doubles m = hn::BitCast(d, hn::Add(hn::And(shifted, hn::Set(du, ~0ULL >> 12)), lowest));
   const Doubles s = hn::Div(hn::Sub(m, splatDouble(1)), hn::Add(m, splatDouble(1)));
   constexpr double kTwice = 2 * std::numbers::log2e;
-  return hn::MulAdd(
-      s, series(hn::Mul(s, s), kTwice, kTwice / 3, kTwice / 5, kTwice / 7, kTwice / 9, kTwice / 11),
-      n);
+  return hn::MulAdd(s,
+                    series(hn::Mul(s, s), kTwice, kTwice / 3, kTwice / 5, kTwice / 7, kTwice / 9,
+                           kTwice / 11, kTwice / 13, kTwice / 15),
+                    n);
 }
 
 /// Beyond the range of floats, it stops growing or shrinking.

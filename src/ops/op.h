@@ -32,12 +32,13 @@ class Op {
   template <Operator T>
   Op(T op) : self_(new Model<T>(std::move(op))) {}
   Op(const Op& other) noexcept : self_(other.self_) { ++self_->references; }
+  Op(Op&& other) noexcept : self_(std::exchange(other.self_, nullptr)) {}
   Op& operator=(Op other) noexcept {
     std::swap(self_, other.self_);
     return *this;
   }
   ~Op() {
-    if (--self_->references == 0) delete self_;
+    if (self_ && --self_->references == 0) delete self_;
   }
 
   Types infer(Operands in) const { return self_->infer(in); }

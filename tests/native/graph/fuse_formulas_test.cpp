@@ -26,7 +26,7 @@ struct Formula : Sketch {
   /// The operators that are left, once the results are seen to be unchanged.
   std::string fused(const ValueIds& outputs) {
     const Tensor feed = Random(3).tensor(DType::Float32, {7, 19}, -4, 4);
-    CHECK(optimizationChanges(program(outputs), {feed}, 2e-6).empty());
+    CHECK(optimizationChanges(program(outputs), {feed}, 2e-6) == "");
     return opsOf(graph(outputs));
   }
 };

@@ -17,7 +17,7 @@ TEST_CASE("constants fold in every dtype", "[graph]") {
     const ValueId y =
         g(Select{}, {condition, a, g(Transpose{}, {g(Binary{BinaryKind::Max}, {a, a})})});
     CHECK(opsOf(g.graph({y})).empty());
-    CHECK(optimizationChanges(g.program({y}), {}).empty());
+    CHECK(optimizationChanges(g.program({y}), {}) == "");
   }
 }
 
@@ -50,7 +50,7 @@ TEST_CASE("dead nodes, identities and repeats are dropped", "[graph]") {
   const ValueId y = g(Binary{BinaryKind::Mul}, {shifted(x), shifted(same)});
   CHECK(opsOf(g.graph({y})) == "Add Mul");
   CHECK(g.graph({y}, false).program().nodes.size() == 10);
-  CHECK(optimizationChanges(g.program({y}), {Random(2).tensor(DType::Float32, {5, 3})}).empty());
+  CHECK(optimizationChanges(g.program({y}), {Random(2).tensor(DType::Float32, {5, 3})}) == "");
 }
 
 TEST_CASE("values with the same symbolic contents are computed once", "[graph]") {

@@ -1,3 +1,4 @@
+#include <catch2/generators/catch_generators.hpp>
 #include <cmath>
 
 #include "graph/constant_pool.h"
@@ -92,17 +93,20 @@ TEST_CASE("a packed product still promotes when its input is retyped", "[passes]
 }
 
 TEST_CASE("a bias, a residual and a clamp fuse into a product, in that order", "[passes]") {
-  LayerSketch g({2, 3, 19});
-  const auto product = [&] { return g(MatMul{}, {g.x, g.weights({19, 19})}); };
-  CHECK(g.optimized({g.add(g.weights({19}), product())}) == "MatMul");
+  const Index n = GENERATE(8, 11, 16, 37);
+  LayerSketch g({2, 3, n});
+  const auto product = [&] { return g(MatMul{}, {g.x, g.weights({n, n})}); };
+  CHECK(g.optimized({g.add(g.weights({n}), product())}) == "MatMul");
   CHECK(g.optimized({g.add(g.x, product())}) == "MatMul");
   CHECK(g.optimized({g(Clip{}, {product(), g.number(-0.5), g.number(1)})}) == "MatMul");
-  CHECK(g.optimized({g.relu(g.add(g.add(product(), g.weights({1, 19})), g.x))}) == "MatMul");
+  CHECK(g.optimized({g.relu(g.add(g.add(product(), g.weights({1, n})), g.x))}) == "MatMul");
 
   CHECK(g.optimized({g.add(product(), g.weights({3, 1}))}) == "MatMul Add");
   CHECK(g.optimized({g.add(g.relu(product()), g.x)}) == "MatMul Add");
   CHECK(g.optimized({g.add(g.add(product(), g.x), g.x)}) == "MatMul Add");
-  CHECK(g.optimized({g(Clip{}, {product(), g.weights({19})})}) == "MatMul Clip");
+  CHECK(g.optimized({g(Clip{}, {product(), g.weights({n})})}) == "MatMul Clip");
+  const ValueId shared = product();
+  CHECK(g.optimized({shared, g.add(shared, g.weights({n}))}) == "MatMul Add");
 }
 
 TEST_CASE("a residual and a clamp fuse into a convolution", "[passes]") {

@@ -32,7 +32,7 @@ TEST_CASE("cumsum matches a naive loop", "[cumsum]") {
           isFloat(dtype) ? exact : kernels::converted(exact, DType::Int64), actual.dtype());
       const double tolerance = dtype == DType::Float64 ? 1e-13 : dtype == DType::Float16 ? 1e-3 : 0;
       INFO(text(x.type(), " along ", axis));
-      REQUIRE(difference(actual, expected, tolerance).empty());
+      REQUIRE(difference(actual, expected, tolerance) == "");
       REQUIRE(difference(evaluateInPlace(op, {kernels::copyOf(x), along}), expected, tolerance)
                   .empty());
     }

@@ -91,7 +91,7 @@ TEST_CASE("take matches a naive loop in any layout", "[gather]") {
     const Extents shape{outer, listed[0], listed[1], inner};
     std::vector<Index> positions;
     forEachCoordinate(shape, [&](const Extents& at) {
-      const auto index = indices.element<int64_t>(at[1] * listed[1] + at[2]);
+      const auto index = static_cast<Index>(indices.element<int64_t>(at[1] * listed[1] + at[2]));
       positions.push_back(positionOf(data.shape(), {at[0], (index + size) % size, at[3]}));
     });
     REQUIRE(difference(evaluate(Gather{1}, {data, indices}), elementsAt(data, positions, shape)) ==

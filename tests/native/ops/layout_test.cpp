@@ -62,8 +62,9 @@ TEST_CASE("tile repeats, and concat undoes split, in any layout", "[layout]") {
   for (int trial = 0; trial < 200; ++trial) {
     const Extents shape = random.shape(3, trial % 10 == 0 ? 0 : 1, 5);
     const Tensor x = random.relayout(random.tensor(random.pick(kAllDTypes), shape));
-    const Ints repeats{random.between(0, 2), random.between(1, 2), random.between(1, 7)};
-    const Tensor tiled = evaluate(Tile{}, {x, Tensor::ofInts(repeats)});
+    const Extents repeats{random.between(0, 2), random.between(1, 2), random.between(1, 7)};
+    const Tensor tiled =
+        evaluate(Tile{}, {x, Tensor::ofInts(Ints(repeats.begin(), repeats.end()))});
     std::vector<double> values;
     forEachCoordinate({shape[0] * repeats[0], shape[1] * repeats[1], shape[2] * repeats[2]},
                       [&](Extents at) {

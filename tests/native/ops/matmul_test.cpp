@@ -60,14 +60,14 @@ TEST_CASE("MatMul agrees with a naive product in every dtype and layout", "[matm
     const Tensor actual = evaluate(MatMul{}, {random.relayout(a), random.relayout(b)});
     Tensor expected = naiveStackProduct(a, b, actual.shape());
     if (!isFloat(dtype)) expected = kernels::converted(expected, DType::Int64);
-    REQUIRE(difference(actual, kernels::converted(expected, dtype), 2e-3).empty());
+    REQUIRE(difference(actual, kernels::converted(expected, dtype), 2e-3) == "");
   }
 }
 
 TEST_CASE("MatMul drops the axis that it adds to a vector", "[matmul]") {
   const Tensor vector = tensorOf(DType::Float32, {2}, {1, 10});
   const Tensor stack = tensorOf(DType::Int32, {2, 2, 2}, {1, 2, 3, 4, 5, 6, 7, 8});
-  CHECK(difference(evaluate(MatMul{}, {vector, vector}), Tensor::scalar(101.0F)).empty());
+  CHECK(difference(evaluate(MatMul{}, {vector, vector}), Tensor::scalar(101.0F)) == "");
   CHECK(difference(evaluate(MatMul{}, {stack, vector}),
                    tensorOf(DType::Float32, {2, 2}, {21, 43, 65, 87}))
             .empty());
@@ -120,7 +120,7 @@ TEST_CASE("MatMulInteger is exact for both signs and every form of zero point", 
         MatMulInteger{},
         {random.relayout(a), random.relayout(b), random.relayout(aZero), random.relayout(bZero)});
     const Tensor expected = naiveStackProduct(a, b, actual.shape(), aZero, bZero);
-    REQUIRE(difference(actual, kernels::converted(expected, DType::Int32)).empty());
+    REQUIRE(difference(actual, kernels::converted(expected, DType::Int32)) == "");
   }
 }
 

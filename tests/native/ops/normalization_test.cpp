@@ -65,12 +65,12 @@ void checkNormalization(Random& random, const Op& op, std::vector<Tensor> inputs
   const Tensor eager =
       inputs.size() == 1 ? evaluate(op, {x}) : evaluate(op, {x, inputs[1], inputs[2]});
   REQUIRE(eager.isContiguous());
-  REQUIRE(difference(eager, expected, tolerance).empty());
+  REQUIRE(difference(eager, expected, tolerance) == "");
 
   inputs[0] = Tensor::empty(x.dtype(), x.shape(), random.permutation(x.rank()));
   kernels::convertInto(inputs[0], x);
   const Tensor inPlace = evaluateInPlace(op, inputs);
-  REQUIRE(difference(inPlace, expected, tolerance).empty());
+  REQUIRE(difference(inPlace, expected, tolerance) == "");
   REQUIRE((inPlace.storage() == inputs[0].storage()) == isFloat(x.dtype()));
 }
 
@@ -130,8 +130,8 @@ TEST_CASE("instance normalisation weighs each channel", "[normalization]") {
 TEST_CASE("layer normalisation gives its statistics", "[normalization]") {
   const Tensor x = Tensor::of<double>({2, 2, 2}, {1, 5, 0, 1, 10, 18, 3, 5}).permuted({1, 0, 2});
   const Tensors results = evaluateAll(LayerNormalization{-1, 0, true}, {x});
-  CHECK(difference(results[1], Tensor::of<float>({2, 2, 1}, {3, 14, 0.5, 4})).empty());
-  CHECK(difference(results[2], Tensor::of<float>({2, 2, 1}, {0.5, 0.25, 2, 1})).empty());
+  CHECK(difference(results[1], Tensor::of<float>({2, 2, 1}, {3, 14, 0.5, 4})) == "");
+  CHECK(difference(results[2], Tensor::of<float>({2, 2, 1}, {0.5, 0.25, 2, 1})) == "");
 }
 
 TEST_CASE("softmax keeps small probabilities to a relative bound", "[normalization]") {
@@ -154,7 +154,7 @@ TEST_CASE("normalisations survive extreme values", "[normalization]") {
   const float inf = std::numeric_limits<float>::infinity();
   const float nan = std::numeric_limits<float>::quiet_NaN();
   const auto check = [](const Op& op, const std::vector<float>& x, const std::vector<float>& y) {
-    CHECK(difference(evaluate(op, {Tensor::of({3}, x)}), Tensor::of({3}, y), 2e-7).empty());
+    CHECK(difference(evaluate(op, {Tensor::of({3}, x)}), Tensor::of({3}, y), 2e-7) == "");
   };
   check(Softmax{}, {3e38F, -3e38F, 3e38F}, {0.5, 0, 0.5});
   check(Softmax{}, {-inf, 0, -inf}, {0, 1, 0});

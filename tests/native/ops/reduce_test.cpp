@@ -263,7 +263,7 @@ TEST_CASE("a reduction needs no memory but its output and a small scratch", "[re
 TEST_CASE("ArgReduce can select the last extreme", "[reduce]") {
   const Tensor x = Tensor::of<float>({2, 4}, {7, 1, 7, 0, 2, 2, 2, 2});
   const Tensor last = evaluate(ArgReduce{true, 1, true, true, DType::Int64}, {x});
-  CHECK(difference(last, Tensor::of<int64_t>({2, 1}, {2, 3})).empty());
+  CHECK(difference(last, Tensor::of<int64_t>({2, 1}, {2, 3})) == "");
 }
 
 TEST_CASE("global pools reduce every axis after the channels", "[reduce]") {
@@ -273,7 +273,7 @@ TEST_CASE("global pools reduce every axis after the channels", "[reduce]") {
     for (const Reduction reduction : {Mean, Max}) {
       const Tensor expected = evaluate(Reduce{reduction, true}, {x, Tensor::ofInts({2, 3})});
       checkReduction(x, reduction, {2, 3});
-      CHECK(difference(evaluate(GlobalPool{reduction == Mean}, {x}), expected).empty());
+      CHECK(difference(evaluate(GlobalPool{reduction == Mean}, {x}), expected) == "");
     }
   }
   CHECK(errorOf([] { inferred(GlobalPool{}, {{{DType::Float32, {3}}}}); }) ==

@@ -32,7 +32,7 @@ void checkSorted(const Tensor& x, size_t axis, bool descending, const Tensor& va
     return result;
   });
   INFO(text(count, " of ", x.type(), " along ", axis));
-  REQUIRE(difference(values, kernels::converted(sorted, x.dtype())).empty());
+  REQUIRE(difference(values, kernels::converted(sorted, x.dtype())) == "");
   REQUIRE(valuesOf(positions) == valuesOf(order));
 }
 

@@ -41,9 +41,9 @@ TEST_CASE("slices clamp as Python's and ONNX's do, for known and bounded sizes",
           const Dim symbolic = resolveSlice(Dim::bounded(0, 4), start, stop, step, early).length;
           for (int64_t size = 0; size <= 4; ++size) {
             const SliceRange range = resolveSlice(size, start, stop, step, early);
-            std::vector<int64_t> positions;
-            for (int64_t i = 0; i < range.length.value(); ++i) {
-              positions.push_back(range.start.value() + i * range.step);
+            std::vector<int64_t> positions(range.length.value());
+            for (int64_t i = 0; i < std::ssize(positions); ++i) {
+              positions[i] = range.start.value() + i * range.step;
             }
             REQUIRE(positions == stepThrough(size, start, stop, step, early));
             REQUIRE(symbolic.bounds().contains(range.length.value()));

@@ -18,7 +18,10 @@ class AllocationFailure {
 
   bool happened() const { return allowed_ < 0; }
   /// Counts one allocation.
-  bool refuses() { return --allowed_ == -1 || (allowed_ < 0 && staysExhausted_); }
+  bool refuses() {
+    --allowed_;
+    return allowed_ == -1 || (allowed_ < 0 && staysExhausted_);
+  }
 
  private:
   int64_t allowed_;

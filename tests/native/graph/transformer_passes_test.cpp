@@ -33,30 +33,12 @@ struct Layer : Sketch {
 
   /// The operators that are left, once the results are seen to be unchanged.
   std::string fused(const ValueIds& outputs) {
-    const std::string changes = optimizationChanges(program(outputs), feeds, 1e-5);
-    CAPTURE(changes);
-    CHECK(changes.empty());
+    CHECK(optimizationChanges(program(outputs), feeds, 1e-5) == "");
     return opsOf(graph(outputs));
   }
 };
 
 }  // namespace
-
-TEST_CASE("a bias, a residual and a ReLU join the product before them", "[graph][passes]") {
-  for (const Index columns : {8, 11, 16, 37}) {
-    CAPTURE(columns);
-    Layer f;
-    const ValueId sums = f.product(f.floats({2, 5, 19}), f.weights({19, columns}));
-    const ValueId biased = f.plus(f.weights({columns}), sums);
-    const ValueId residual = f.floats({2, 5, columns});
-    const ValueId positive = f(Unary{UnaryKind::Relu}, {biased});
-    CHECK(f.fused({biased}) == "MatMul");
-    CHECK(f.fused({f(Unary{UnaryKind::Relu}, {f.plus(biased, residual)})}) == "MatMul");
-    CHECK(f.fused({f.plus(positive, residual)}) == "MatMul Add");
-    CHECK(f.fused({sums, biased}) == "MatMul Add");
-    CHECK(f.fused({f.plus(sums, f.weights({5, 1}))}) == "MatMul Add");
-  }
-}
 
 TEST_CASE("a scale, a bias and a residual join an integer product", "[graph][passes]") {
   for (const Index columns : {9, 16, 37}) {
