@@ -85,3 +85,28 @@ export async function pick(page, ...files) {
   await page.locator('section:not([hidden]) input[type=file]').setInputFiles(described);
   await settled(page);
 }
+
+/** Drops files, each `[name, bytes]`, on the footer, which is outside every view. */
+export async function drop(page, ...files) {
+  const dataTransfer = await page.evaluateHandle(
+    (described) => {
+      const transfer = new DataTransfer();
+      for (const [name, bytes] of described)
+        transfer.items.add(new File([Uint8Array.from(bytes)], name));
+      return transfer;
+    },
+    files.map(([name, bytes]) => [name, [...bytes]]),
+  );
+  await page.locator('footer').dispatchEvent('drop', { dataTransfer });
+  await settled(page);
+}
+
+export async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+  await settled(page);
+}
+
+export async function assertFitsPhone(page) {
+  await page.setViewportSize({ width: 320, height: 640 });
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+}

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import * as sw from 'stridewise';
 import { skipWithoutChromium } from '../support/browser.js';
-import { choose, fill, MARKUP, pick, settled, startDemo, text } from './demo.js';
+import { assertFitsPhone, choose, fill, MARKUP, pick, press, startDemo, text } from './demo.js';
 
 await sw.init();
 
@@ -149,9 +149,22 @@ describe('the playground', { skip: skipWithoutChromium() }, () => {
   test('works by keyboard, and ends on the last of many quick edits', async (t) => {
     const page = await demo.open(t, 'playground');
     await page.getByRole('link').last().focus();
-    for (const key of ['Tab', 'ArrowLeft', 'Tab', ...Array(30).fill('ArrowRight')])
-      await page.keyboard.press(key);
-    await settled(page);
+    await press(page, 'Tab', 'ArrowLeft', 'Tab', ...Array(30).fill('ArrowRight'));
     assert.match(await text(page, '.given'), /greater\(170\)/);
+  });
+
+  test('fits a phone, and follows the colour scheme', async (t) => {
+    const page = await demo.open(t, 'playground');
+    await choose(page, 'Gather');
+    await assertFitsPhone(page);
+    const isDarkOnLight = async (colorScheme) => {
+      await page.emulateMedia({ colorScheme });
+      const [ink, paper] = await page.evaluate(() => {
+        const { color, backgroundColor } = getComputedStyle(document.body);
+        return [color, backgroundColor].map((rgb) => Number(rgb.match(/\d+/g)[1]));
+      });
+      return ink < paper;
+    };
+    assert.deepEqual([await isDarkOnLight('light'), await isDarkOnLight('dark')], [true, false]);
   });
 });

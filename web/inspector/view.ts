@@ -82,6 +82,7 @@ export function mountInspector(view: HTMLElement): void {
 
   async function time(description: Description): Promise<void> {
     isTiming = true;
+    find(timesCard, '.verdict small').textContent = 'Timing…';
     const profile = await attempt(timesCard, worker.call('profile', undefined)).finally(() => {
       isTiming = false;
       clearTimeout(impatience);

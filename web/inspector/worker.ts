@@ -3,6 +3,7 @@ import { readFromHub, WEIGHTS } from '../shared/minilm.js';
 import { serve, type Report } from '../shared/worker-server.js';
 import { compare } from './compare.js';
 import { exampleGraph } from './example.js';
+import { loadFiles } from './load-files.js';
 import { profile } from './profile.js';
 import { applySizes, type Ports, type Sizes } from './sizes.js';
 
@@ -16,17 +17,15 @@ type Graphs = Record<'before' | 'after', sw.Graph>;
 let declared: Graphs;
 let sized: sw.Graph | undefined;
 
-async function loadTwice(model: Blob, others: File[] = []): Promise<Graphs> {
-  const externalData = others.map((data) => ({ path: data.name, data }));
-  return {
-    before: await sw.loadOnnx(model, { externalData, optimize: false }),
-    after: await sw.loadOnnx(model, { externalData }),
-  };
-}
-
 async function load(source: ModelSource, onProgress: Report): Promise<Graphs> {
   if (source === 'example') return { before: exampleGraph(false), after: exampleGraph(true) };
-  if (source !== 'minilm') return loadTwice(source.model, source.others);
+  if (source !== 'minilm') {
+    const { model, others } = source;
+    return {
+      before: await loadFiles(model, others, { optimize: false }),
+      after: await loadFiles(model, others, { optimize: true }),
+    };
+  }
   return readFromHub(WEIGHTS.int8, async (response) => ({
     before: await sw.loadOnnx(response.clone(), { onProgress, optimize: false }),
     after: await sw.loadOnnx(response),

@@ -19,6 +19,7 @@ export function mountModelPanel(
   const action = find(panel, '.action');
   const progress = find<HTMLProgressElement>(panel, 'progress');
   const status = find(panel, '[role=status]');
+  const error = find(panel, '.error');
   const chosen = (): Precision => valueOf(panel, 'precision') as Precision;
   let state: State = 'idle';
   let lastSource: ModelSource = chosen();
@@ -27,7 +28,7 @@ export function mountModelPanel(
 
   // One button plays every part, so the keyboard's focus never loses its place.
   const ACTIONS: Record<State, [label: string, run: () => void]> = {
-    idle: ['Download the model', () => void load(chosen())],
+    idle: ['Download model', () => void load(chosen())],
     loading: ['Cancel', () => unload('Cancelled.')],
     failed: ['Retry', () => void load(lastSource)],
     ready: ['Unload', () => unload()],
@@ -39,7 +40,7 @@ export function mountModelPanel(
     action.textContent = ACTIONS[state][0];
     action.classList.toggle('primary', state === 'idle' || state === 'failed');
     status.textContent = state === 'failed' ? '' : message;
-    find(panel, '.error').textContent = state === 'failed' ? message : '';
+    error.textContent = state === 'failed' ? message : '';
     progress.removeAttribute('value');
     find(panel, '.received').textContent = '';
     onChange(state === 'ready');
@@ -51,7 +52,7 @@ export function mountModelPanel(
     const saved = await isSaved(WEIGHTS[precision]);
     if (precision !== chosen()) return;
     find(panel, '.saved').hidden = !saved;
-    if (state === 'idle') action.textContent = saved ? 'Load the model' : ACTIONS.idle[0];
+    if (state === 'idle') action.textContent = saved ? 'Load model' : ACTIONS.idle[0];
   }
 
   function unload(message?: string): void {
@@ -71,23 +72,27 @@ export function mountModelPanel(
     try {
       const { nodes, bytes } = await worker.call('load', source, showProgress);
       const name = (typeof source === 'string' ? WEIGHTS[source] : source.model.name).split('/');
-      const size = `${formatCount(nodes, 'node')}, ${formatBytes(bytes)} in memory`;
+      const size = `${formatCount(nodes, 'node')}, ${formatBytes(bytes)}`;
       enter('ready', `${name.at(-1)} is ready: ${size}.`);
-    } catch (error) {
-      if (error instanceof Stopped) return;
+    } catch (cause) {
+      if (cause instanceof Stopped) return;
       worker.stop();
-      enter('failed', messageOf(error));
+      enter('failed', messageOf(cause));
     }
   }
 
   function receive(files: File[]): void {
-    const jsonFiles = files.filter(({ name }) => /(?<!config|map)\.json$/i.test(name));
-    const model = files.find(({ name }) => /\.onnx$/i.test(name)) ?? picked.model;
-    const tokenizer = jsonFiles.at(0) ?? picked.tokenizer;
+    const named = (pattern: RegExp): File | undefined =>
+      files.find(({ name }) => pattern.test(name));
+    const given = { model: named(/\.onnx$/i), tokenizer: named(/tokenizer(?!_config).*\.json$/i) };
+    if (!given.model && !given.tokenizer) {
+      error.textContent = `${files[0].name} is neither an .onnx file nor tokenizer.json.`;
+      return;
+    }
+    const { model = picked.model, tokenizer = picked.tokenizer } = given;
     picked = { model, tokenizer };
-    if (model && tokenizer) return void load({ model, tokenizer });
-    const missing = [!model && 'an .onnx file', !tokenizer && 'tokenizer.json'].filter(Boolean);
-    status.textContent = `Still needed: ${missing.join(' and ')}.`;
+    if (model && tokenizer) void load({ model, tokenizer });
+    else unload(`Now choose ${model ? 'tokenizer.json' : 'the .onnx file'}.`);
   }
 
   action.onclick = () => ACTIONS[state][1]();

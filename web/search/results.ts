@@ -5,14 +5,19 @@ import type { Ranking } from './corpus.js';
 /** Unrelated sentences score about 0, and close paraphrases about this. */
 const HOTTEST_COSINE = 0.7;
 
+/** More than a row has room for, so that a huge passage is not laid out at every keystroke. */
+const MOST_CHARACTERS_SHOWN = 1000;
+
+const heatOf = (cosine: number): number => Math.min(1, Math.max(0, cosine / HOTTEST_COSINE));
+
 function hitRow({ number, text, cosine }: Ranking['hits'][number]): HTMLElement {
   return element(
     'li',
     {},
     element('span', { className: 'tag' }, String(number)),
-    element('span', { className: 'passage', dir: 'auto' }, text),
+    element('span', { className: 'passage', dir: 'auto' }, text.slice(0, MOST_CHARACTERS_SHOWN)),
     element('span', { className: 'number' }, cosine.toFixed(2)),
-    bar(cosine),
+    bar(heatOf(cosine)),
   );
 }
 
@@ -26,7 +31,7 @@ function heatMapRows({ passages, cosines }: Ranking['heatMap']): HTMLElement[] {
     const title = `${cosine.toFixed(2)}\n${titles[row]}\n${titles[column]}`;
     const made = element('td', { title, className: row === column ? 'itself' : '' });
     made.append(element('span', { className: 'unseen' }, cosine.toFixed(2)));
-    made.style.setProperty('--heat', String(Math.min(1, Math.max(0, cosine / HOTTEST_COSINE))));
+    made.style.setProperty('--heat', String(heatOf(cosine)));
     return made;
   };
   return [

@@ -9,7 +9,9 @@ export const formatCount = (count: number, noun: string): string =>
 const threeDigits = (value: number): string =>
   value.toLocaleString('en', { maximumSignificantDigits: 3 });
 
+/** A dash stands for a time that the clock did not notice. */
 export function formatTime(ms: number): string {
+  if (ms === 0) return '–';
   if (ms < 0.1) return `${threeDigits(ms * 1000)} µs`;
   return ms < 1000 ? `${threeDigits(ms)} ms` : `${threeDigits(ms / 1000)} s`;
 }
