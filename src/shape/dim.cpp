@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <numeric>
 
 #include "base/checked.h"
 #include "shape/expression.h"
@@ -27,6 +28,30 @@ Dim extremeOf(Atom::Kind kind, Bounds bounds, const Dim& a, const Dim& b) {
 bool isCapOf(const Dim& capped, const Dim& size) {
   const Atom* atom = soleAtom(capped, Atom::Kind::Min);
   return atom != nullptr && atom->left == size && atom->right.bounds().min > 1;
+}
+
+/// Whether the two leave different remainders by a factor of all their symbols, as `2*n` and 7 do.
+bool differInRemainder(const Dim& a, const Dim& b) {
+  int64_t divisor = 0;
+  const auto constantOf = [&](const Dim& dim) {
+    int64_t constant = 0;
+    for (const Term& term : termsOf(dim)) {
+      if (term.factors.empty()) {
+        constant = term.coefficient;
+      } else {
+        // The lowest int64 has no magnitude for `gcd` to take.
+        const bool isLowest = term.coefficient == std::numeric_limits<int64_t>::min();
+        divisor = isLowest ? 1 : std::gcd(divisor, term.coefficient);
+      }
+    }
+    return constant;
+  };
+  const int64_t left = constantOf(a);
+  const int64_t right = constantOf(b);
+  const auto remainder = [&](int64_t value) {
+    return value % divisor + (value % divisor < 0 ? divisor : 0);
+  };
+  return divisor > 1 && remainder(left) != remainder(right);
 }
 
 }  // namespace
@@ -175,7 +200,7 @@ Dim maxDim(const Dim& a, const Dim& b) {
 
 std::optional<Dim> mergeDim(const Dim& a, const Dim& b) {
   if (a == b) return a;
-  if (alwaysLess(a, b) || alwaysLess(b, a)) return std::nullopt;
+  if (alwaysLess(a, b) || alwaysLess(b, a) || differInRemainder(a, b)) return std::nullopt;
   if (a.isKnown() || b.isKnown()) return a.isKnown() ? a : b;
   const Bounds both{std::max(a.bounds().min, b.bounds().min),
                     std::min(a.bounds().max, b.bounds().max)};
