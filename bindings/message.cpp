@@ -41,8 +41,10 @@ Dim readDim(MessageReader& request) {
   const auto tag = request.next<DimTag>();
   if (tag == DimTag::Named) return Dim::named(request.next<std::string>());
   const auto min = request.next<int64_t>();
-  return tag == DimTag::Known ? min
-                              : Dim::bounded(min, std::min(request.next<int64_t>(), kMaxElements));
+  if (tag == DimTag::Known) return min;
+  const auto max = request.next<int64_t>();
+  // No size fits such bounds, so the least one stands for them and is refused with the type.
+  return min > kMaxElements ? min : Dim::bounded(min, std::min(max, kMaxElements));
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ export function tagOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice(8, -1);
 }
 
-/** Prints a user's value for a message, briefly and without running any of its code. */
+/** Prints a user's value for a message, briefly: an object only by its kind. */
 export function show(value: unknown): string {
   switch (typeof value) {
     case 'string':
@@ -47,9 +47,13 @@ export function show(value: unknown): string {
       return `${String(value)}n`;
     case 'function':
       return 'a function';
-    case 'object':
+    case 'object': {
       if (value === null) return 'null';
-      return Array.isArray(value) ? 'an array' : 'an object';
+      const kind = tagOf(value)
+        .slice(0, 60)
+        .replace(/^(Array|Object|Tensor|Graph)$/, (tag) => tag.toLowerCase());
+      return `${/^[aeio]/i.test(kind) ? 'an' : 'a'} ${kind}`;
+    }
     default:
       return String(value);
   }

@@ -46,4 +46,8 @@ export function installMethods(): void {
       return format(this);
     });
   }
+  // Without it, `x.max() > 0.5` would compare the printed text, and always be false.
+  define(Symbol.toPrimitive, function (hint) {
+    return hint === 'number' ? Number(functions.item(this)) : format(this);
+  });
 }

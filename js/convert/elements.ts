@@ -15,7 +15,9 @@ function integerEncoder(dtype: DType, code: ErrorCode): Encoder {
       value < start ||
       value >= end
     ) {
-      throw new TensorError(code, `${dtype} cannot hold ${show(value)}`);
+      const isInexact = Number.isInteger(value) && value >= start && value < end;
+      const advice = isInexact ? ' exactly; give a bigint' : '';
+      throw new TensorError(code, `${dtype} cannot hold ${show(value)}${advice}`);
     }
     return bits === 64 ? BigInt(value) : Number(value);
   };

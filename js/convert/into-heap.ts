@@ -15,8 +15,11 @@ import { core, heap } from '../runtime/core.js';
 import { optional, readNumber, request } from '../runtime/message.js';
 import { readTensor, type Tensor } from '../tensor.js';
 import { Elements } from './elements.js';
-import { forEachRow, isList, nestedDType, nestedShape } from './nested.js';
+import { followed } from './lent-views.js';
+import { forEachRow, isList, nestedDTypes, nestedShape } from './nested.js';
 import { arrayLength, bytesOf } from './typed-array.js';
+
+const SCALARS = ['number', 'bigint', 'boolean'];
 
 /** What the caller asks for, where the data does not decide. */
 export interface Wanted {
@@ -76,9 +79,19 @@ function fromTypedArray(array: TypedArray, own: DType, wanted: Wanted): Tensor {
   return uploadElements(elements, dtype, shape);
 }
 
+/** The rules of promotion are in C++, so this asks what joining would give. */
+function promoted(dtypes: readonly DType[]): DType {
+  if (dtypes.length === 1) return dtypes[0];
+  return apply(
+    'Concat',
+    dtypes.map((dtype) => allocate(dtype, [0])[0]),
+    [0, false],
+  ).dtype;
+}
+
 function fromNested(data: unknown, wanted: Wanted): Tensor {
   const shape = nestedShape(data);
-  const dtype = wanted.dtype ?? nestedDType(data, shape, wanted.numbers ?? 'float32');
+  const dtype = wanted.dtype ?? promoted(nestedDTypes(data, shape, wanted.numbers ?? 'float32'));
   const count = shape.reduce((product, size) => product * size, 1);
   const elements = new Elements(dtype, count, wanted.code, wanted.truncates);
   forEachRow(data, shape, (row, length) => {
@@ -87,13 +100,15 @@ function fromNested(data: unknown, wanted: Wanted): Tensor {
   return uploadElements(elements, dtype, wanted.shape ?? shape);
 }
 
+function refuseData(data: unknown): never {
+  const kinds =
+    'a tensor, a typed array, nested arrays, a scalar, ImageData or { type, data, dims }';
+  return refuse('the data', kinds, data);
+}
+
 function fromObject(source: Record<string, unknown>, wanted: Wanted): Tensor {
   const { data, type, dims, width, height, channels = 4 } = source;
-  if (!isList(data) || (dims === undefined && width === undefined)) {
-    const kinds =
-      'a tensor, a typed array, nested arrays, a scalar, ImageData or { type, data, dims }';
-    refuse('the data', kinds, source);
-  }
+  if (!isList(data) || (dims === undefined && width === undefined)) refuseData(source);
   if (dims === undefined) {
     const image = [
       integer('height', height),
@@ -114,8 +129,8 @@ function fromObject(source: Record<string, unknown>, wanted: Wanted): Tensor {
 /** A new tensor from anything that `tensor` takes, other than a tensor. */
 export function fromData(data: unknown, wanted: Wanted): Tensor {
   const own = dtypeOfArray(data);
-  if (own) return fromTypedArray(data as TypedArray, own, wanted);
-  if (typeof data !== 'object' || data === null || Array.isArray(data))
-    return fromNested(data, wanted);
+  if (own) return fromTypedArray(followed(data as TypedArray), own, wanted);
+  if (Array.isArray(data) || SCALARS.includes(typeof data)) return fromNested(data, wanted);
+  if (typeof data !== 'object' || data === null) refuseData(data);
   return fromObject(data as Record<string, unknown>, wanted);
 }

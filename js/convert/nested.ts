@@ -55,10 +55,11 @@ export function forEachRow(
   else descend(data, 0);
 }
 
-/** The dtype that the values suggest, where plain numbers suggest `forNumbers`. */
-export function nestedDType(data: unknown, shape: readonly number[], forNumbers: DType): DType {
+/** The dtypes that the values suggest, at least one. Plain numbers suggest `forNumbers`. */
+export function nestedDTypes(data: unknown, shape: readonly number[], forNumbers: DType): DType[] {
   const found = new Set<DType>();
   let hasFraction = false;
+  let hasPlainNumber = false;
   forEachRow(data, shape, (row, length) => {
     const typed = dtypeOfArray(row);
     if (typed) found.add(typed);
@@ -68,11 +69,12 @@ export function nestedDType(data: unknown, shape: readonly number[], forNumbers:
       hasFraction ||= typeof numeric(value) === 'number' && !Number.isInteger(Number(value));
       if (typeof value === lastKind) continue;
       lastKind = typeof value;
-      found.add(lastKind === 'boolean' ? 'bool' : lastKind === 'bigint' ? 'int64' : forNumbers);
+      if (lastKind === 'number') hasPlainNumber = true;
+      else found.add(lastKind === 'boolean' ? 'bool' : 'int64');
     }
   });
-  if (found.size > 1) found.delete('bool');
-  if (found.size === 1) return [...found][0];
-  const onlyNumbersAndBigints = found.size === 2 && found.has('int64') && found.has(forNumbers);
-  return onlyNumbersAndBigints && !(hasFraction as boolean) ? 'int64' : forNumbers;
+  // Whole numbers take the dtype of bigints beside them, which a float would round.
+  const joinsBigints = found.has('int64') && !hasFraction;
+  if (found.size === 0 || (hasPlainNumber && !joinsBigints)) found.add(forNumbers);
+  return [...found];
 }

@@ -1,3 +1,4 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { oneOf, readOptions } from '../arguments.js';
 import type { TensorLike } from '../convert/operands.js';
 import { call } from '../runtime/lifetime.js';
@@ -6,12 +7,12 @@ import { unary, UnaryKind } from './elementwise-kinds.js';
 
 /** `1 / (1 + exp(-x))`. Integers give float32. */
 export function sigmoid(x: TensorLike): Tensor {
-  return unary('sigmoid', UnaryKind.Sigmoid, x);
+  return unary('sigmoid', UnaryKind.Sigmoid, x, arguments);
 }
 
 /** `maximum(x, 0)`, keeping the dtype. */
 export function relu(x: TensorLike): Tensor {
-  return unary('relu', UnaryKind.Relu, x);
+  return unary('relu', UnaryKind.Relu, x, arguments);
 }
 
 /** The options of {@link gelu}. */
@@ -25,6 +26,6 @@ export function gelu(x: TensorLike, options?: GeluOptions): Tensor {
   return call('gelu', () => {
     const { approximate = 'none' } = readOptions(options, ['approximate']);
     const isExact = oneOf('approximate', approximate, ['none', 'tanh']) === 0;
-    return unary('gelu', isExact ? UnaryKind.Gelu : UnaryKind.GeluTanh, x);
+    return unary('gelu', isExact ? UnaryKind.Gelu : UnaryKind.GeluTanh, x, []);
   });
 }

@@ -1,10 +1,13 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { dtypeCode, dtypeName, integers, readOptions, refuse } from '../arguments.js';
 import { cast, fromData } from '../convert/into-heap.js';
 import { asTensor, type IntegersLike, type TensorLike } from '../convert/operands.js';
 import type { DType } from '../dtypes.js';
+import { isTracing, sizeNamed } from '../graph/open-trace.js';
 import { apply } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
 import { optional } from '../runtime/message.js';
+import { refuseSurplus } from '../surplus.js';
 import { Tensor } from '../tensor.js';
 import { broadcastTo, reshape } from './reshape.js';
 
@@ -16,7 +19,7 @@ export interface DTypeOptions {
 
 /** Options of {@link tensor}. */
 export interface TensorOptions extends DTypeOptions {
-  /** The sizes, which must account for every element. Default: those of the data. */
+  /** The sizes, which must account for every element; one may be -1. Default: those of the data. */
   shape?: readonly number[];
 }
 
@@ -36,17 +39,24 @@ export function tensor(data: TensorLike, options?: TensorOptions): Tensor {
   return call('tensor', () => {
     const given = readOptions(options, ['shape', 'dtype']);
     const dtype = chosenDType({ dtype: given.dtype });
-    const shape = given.shape === undefined ? undefined : integers('shape', given.shape);
-    if (!(data instanceof Tensor)) return fromData(data, { shape, dtype });
-    return shape ? reshape(cast(data, dtype), shape) : cast(data, dtype);
+    const { shape } = given;
+    if (data instanceof Tensor) {
+      return shape === undefined ? cast(data, dtype) : reshape(cast(data, dtype), shape);
+    }
+    const sizes = shape === undefined ? undefined : integers('shape', shape);
+    if (sizes?.includes(-1)) return reshape(fromData(data, { dtype }), sizes);
+    return fromData(data, { shape: sizes, dtype });
   });
 }
 
-/** A tensor filled with `value`, which broadcasts to `shape`. A plain number gives float32. */
+/**
+ * A tensor filled with `value`, which broadcasts to `shape`. A plain number gives float32, and loses
+ * its fraction in an integer dtype.
+ */
 export function full(shape: IntegersLike, value: TensorLike, options?: DTypeOptions): Tensor {
   return call('full', () => {
     const dtype = chosenDType(options);
-    const fill = value instanceof Tensor ? value : fromData(value, { dtype });
+    const fill = value instanceof Tensor ? value : fromData(value, { dtype, truncates: true });
     return cast(broadcastTo(fill, shape), dtype);
   });
 }
@@ -61,19 +71,22 @@ export function ones(shape: IntegersLike, options?: DTypeOptions): Tensor {
   return call('ones', () => full(shape, 1, options));
 }
 
-/** A bound or step of {@link arange}: a number, or a tensor with one element. */
+/** A bound or step of {@link arange}: a number, a tensor with one element, or in a graph a size from `x.shape`. */
 export type RangeBound = number | bigint | Tensor;
 
 function rangeBound(value: unknown): Tensor {
   if (typeof value === 'number')
     return asTensor(value, Number.isSafeInteger(value) ? 'int64' : 'float64');
+  if (typeof value === 'string' && isTracing()) return sizeNamed(value);
   if (typeof value === 'bigint' || value instanceof Tensor) return asTensor(value);
   return refuse('each of start, stop and step', 'a number', value);
 }
 
 function rangeDType(bounds: readonly unknown[]): DType {
   const isWhole = (bound: unknown): boolean =>
-    bound instanceof Tensor ? bound.dtype.includes('int') : Number.isInteger(Number(bound));
+    bound instanceof Tensor
+      ? bound.dtype.includes('int')
+      : typeof bound !== 'number' || Number.isInteger(bound);
   if (!bounds.every(isWhole)) return 'float32';
   return bounds.some((bound) => typeof bound === 'bigint') ? 'int64' : 'int32';
 }
@@ -104,7 +117,10 @@ export function arange(
 
 /** A new contiguous tensor with the same elements. */
 export function copy(x: TensorLike): Tensor {
-  return call('copy', () => cast(asTensor(x)));
+  return call('copy', () => {
+    refuseSurplus(arguments, 1);
+    return cast(asTensor(x));
+  });
 }
 
 /**
@@ -112,5 +128,8 @@ export function copy(x: TensorLike): Tensor {
  * NaN as 0; integers wrap.
  */
 export function astype(x: TensorLike, dtype: DType): Tensor {
-  return call('astype', () => cast(asTensor(x), dtypeName(dtype)));
+  return call('astype', () => {
+    refuseSurplus(arguments, 2);
+    return cast(asTensor(x), dtypeName(dtype));
+  });
 }

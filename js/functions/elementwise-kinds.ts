@@ -3,6 +3,7 @@
 import { asOperand, asTensor } from '../convert/operands.js';
 import { apply } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
+import { refuseSurplus } from '../surplus.js';
 import type { Tensor } from '../tensor.js';
 
 /** As in src/kernels/unary.h. */
@@ -59,10 +60,27 @@ export const enum BinaryKind {
   Xor,
 }
 
-export function unary(name: string, kind: UnaryKind, x: unknown): Tensor {
-  return call(name, () => apply('Unary', [asTensor(x)], [kind, 0, 0]));
+export function unary(
+  name: string,
+  kind: UnaryKind,
+  x: unknown,
+  given: ArrayLike<unknown>,
+): Tensor {
+  return call(name, () => {
+    refuseSurplus(given, 1);
+    return apply('Unary', [asTensor(x)], [kind, 0, 0]);
+  });
 }
 
-export function binary(name: string, kind: BinaryKind, a: unknown, b: unknown): Tensor {
-  return call(name, () => apply('Binary', [asOperand(a), asOperand(b)], [kind]));
+export function binary(
+  name: string,
+  kind: BinaryKind,
+  a: unknown,
+  b: unknown,
+  given: ArrayLike<unknown>,
+): Tensor {
+  return call(name, () => {
+    refuseSurplus(given, 2);
+    return apply('Binary', [asOperand(a), asOperand(b)], [kind]);
+  });
 }

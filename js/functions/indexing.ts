@@ -1,3 +1,4 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { integers, listOf, readOptions } from '../arguments.js';
 import { encodeItem, type IndexItem } from '../convert/index-items.js';
 import { asElementsOf, asTensor, type TensorLike } from '../convert/operands.js';
@@ -5,6 +6,7 @@ import { TensorError } from '../errors.js';
 import { apply, applyNow } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
 import { optional } from '../runtime/message.js';
+import { refuseSurplus } from '../surplus.js';
 import { Tensor } from '../tensor.js';
 
 export type { IndexItem, SliceItem } from '../convert/index-items.js';
@@ -27,6 +29,7 @@ export function at(x: TensorLike, ...items: IndexItem[]): Tensor {
  */
 export function set(x: Tensor, items: IndexItem | readonly IndexItem[], value: TensorLike): void {
   call('set', () => {
+    refuseSurplus(arguments, 3);
     if (!(x instanceof Tensor)) {
       throw new TensorError('value', 'can only assign to a tensor; make one with tensor()');
     }

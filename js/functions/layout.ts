@@ -1,3 +1,4 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { integer, integers, listOf, oneOf, readOptions } from '../arguments.js';
 import {
   asElementsOf,
@@ -10,6 +11,7 @@ import { TensorError } from '../errors.js';
 import { apply, applyAll } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
 import { optional } from '../runtime/message.js';
+import { refuseSurplus } from '../surplus.js';
 import type { Tensor } from '../tensor.js';
 
 const PAD_MODES = ['constant', 'edge', 'reflect', 'symmetric', 'wrap'] as const;
@@ -35,7 +37,10 @@ export function squeeze(x: TensorLike, options?: SqueezeOptions): Tensor {
 
 /** A view with new axes of size 1, which `axis` places in the result. */
 export function expandDims(x: TensorLike, axis: IntegersLike): Tensor {
-  return call('expandDims', () => apply('Unsqueeze', [asTensor(x), asIntegers('axis', axis)]));
+  return call('expandDims', () => {
+    refuseSurplus(arguments, 2);
+    return apply('Unsqueeze', [asTensor(x), asIntegers('axis', axis)]);
+  });
 }
 
 /** The options of `flip`. */
@@ -123,7 +128,10 @@ export function pad(x: TensorLike, padWidth: TensorLike, options?: PadOptions): 
 
 /** A copy that repeats `x` along each axis. Leading ones lengthen `reps` or the shape to match. */
 export function tile(x: TensorLike, reps: IntegersLike): Tensor {
-  return call('tile', () => apply('Tile', [asTensor(x), asIntegers('reps', reps)], [true]));
+  return call('tile', () => {
+    refuseSurplus(arguments, 2);
+    return apply('Tile', [asTensor(x), asIntegers('reps', reps)], [true]);
+  });
 }
 
 /** The options of `triu` and `tril`. */

@@ -1,6 +1,8 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { asTensor, type TensorLike } from '../convert/operands.js';
 import { apply } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
+import { refuseSurplus } from '../surplus.js';
 import type { Tensor } from '../tensor.js';
 
 /**
@@ -9,5 +11,8 @@ import type { Tensor } from '../tensor.js';
  * float16 accumulates in float32, and integers wrap.
  */
 export function matmul(a: TensorLike, b: TensorLike): Tensor {
-  return call('matmul', () => apply('MatMul', [asTensor(a), asTensor(b)], []));
+  return call('matmul', () => {
+    refuseSurplus(arguments, 2);
+    return apply('MatMul', [asTensor(a), asTensor(b)], []);
+  });
 }

@@ -1,3 +1,4 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { refuse } from '../arguments.js';
 import { heapView } from '../convert/from-heap.js';
 import { asTensor, type TensorLike } from '../convert/operands.js';
@@ -6,6 +7,7 @@ import { asBytes, readingFiles, sourceOfChunks } from '../formats/sources.js';
 import { core } from '../runtime/core.js';
 import { call } from '../runtime/lifetime.js';
 import { readList, readNumber, request } from '../runtime/message.js';
+import { refuseSurplus } from '../surplus.js';
 import { handleOf, readTensor, type Tensor } from '../tensor.js';
 
 /**
@@ -14,6 +16,7 @@ import { handleOf, readTensor, type Tensor } from '../tensor.js';
  */
 export function fromNpy(bytes: ArrayBufferLike | ArrayBufferView): Tensor {
   return call('fromNpy', () => {
+    refuseSurplus(arguments, 1);
     const file = asBytes(bytes) ?? refuse('the file', 'an ArrayBuffer or a typed array', bytes);
     return readingFiles(
       () => sourceOfChunks([file]),
@@ -28,6 +31,7 @@ export function fromNpy(bytes: ArrayBufferLike | ArrayBufferView): Tensor {
 /** The bytes of a .npy file, as `numpy.save` writes them for a row-major array. */
 export function toNpy(x: TensorLike): Uint8Array<ArrayBuffer> {
   return call('toNpy', () => {
+    refuseSurplus(arguments, 1);
     const tensor = asTensor(x);
     request(core().npyHeader, handleOf(tensor));
     const header = readList(readNumber);

@@ -1,13 +1,16 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { refuse } from '../arguments.js';
 import { newArray } from '../convert/elements.js';
 import { elementAt, heapView, locate } from '../convert/from-heap.js';
 import { cast } from '../convert/into-heap.js';
+import { followed, lend } from '../convert/lent-views.js';
 import { asTensor, type TensorLike } from '../convert/operands.js';
 import { arrayLength, bytesOf } from '../convert/typed-array.js';
 import { dtypeOfArray, storesBitsOf, type DType, type Scalar, type TypedArray } from '../dtypes.js';
 import { showList, TensorError } from '../errors.js';
 import { MAX_NESTED_ENTRIES } from '../limits.js';
 import { call } from '../runtime/lifetime.js';
+import { refuseSurplus } from '../surplus.js';
 import { Tensor } from '../tensor.js';
 
 /** What {@link toArray} gives: one element for a scalar, else arrays as deep as the rank. */
@@ -39,12 +42,13 @@ function checkTarget(out: TypedArray, { dtype, size }: Tensor): void {
  */
 export function toTypedArray(x: TensorLike, out?: TypedArray): TypedArray {
   return call('toTypedArray', () => {
+    refuseSurplus(arguments, 2);
     const tensor = asTensor(x);
     const elements = heapView(tensor);
-    if (out !== undefined) checkTarget(out, tensor);
-    const target = out ?? newArray(tensor.dtype, elements.length);
+    const target = out === undefined ? newArray(tensor.dtype, elements.length) : followed(out);
+    checkTarget(target, tensor);
     bytesOf(target).set(bytesOf(elements));
-    return target;
+    return out ?? target;
   });
 }
 
@@ -58,6 +62,7 @@ function nestedCost(shape: readonly number[], dtype: DType): number {
 export function toArray(x: TensorLike): NestedScalars {
   // The arrays are built outside `call`, which would search them for tensors.
   const [elements, shape, isBool] = call('toArray', () => {
+    refuseSurplus(arguments, 1);
     const tensor = asTensor(x);
     locate(tensor);
     const { dtype, shape } = tensor;
@@ -82,6 +87,7 @@ export function toArray(x: TensorLike): NestedScalars {
 /** The only element. */
 export function item(x: TensorLike): Scalar {
   return call('item', () => {
+    refuseSurplus(arguments, 1);
     const tensor = asTensor(x);
     locate(tensor);
     if (tensor.size !== 1) {
@@ -94,6 +100,7 @@ export function item(x: TensorLike): Scalar {
 /** A copy that onnxruntime-web takes as a feed, and transformers.js as `new Tensor(type, data, dims)`. */
 export function toObject(x: TensorLike): TensorObject {
   return call('toObject', () => {
+    refuseSurplus(arguments, 1);
     const tensor = asTensor(x);
     return { type: tensor.dtype, data: toTypedArray(tensor), dims: tensor.shape, location: 'cpu' };
   });
@@ -105,8 +112,9 @@ export function toObject(x: TensorLike): TensorObject {
  */
 export function view(x: Tensor): TypedArray {
   return call('view', () => {
+    refuseSurplus(arguments, 1);
     if (!(x instanceof Tensor)) refuse('x', 'a tensor', x);
     if (!locate(x)) throw new TensorError('value', 'the tensor is not contiguous; copy() it first');
-    return heapView(x);
+    return lend(heapView(x), x);
   });
 }

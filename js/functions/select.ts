@@ -1,7 +1,9 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { cast } from '../convert/into-heap.js';
 import { asOperand, asTensor, type TensorLike } from '../convert/operands.js';
 import { apply, applyAll } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
+import { refuseSurplus } from '../surplus.js';
 import type { Tensor } from '../tensor.js';
 
 /**
@@ -9,12 +11,16 @@ import type { Tensor } from '../tensor.js';
  * is bool, `x` and `y` have one dtype, and all three have one shape.
  */
 export function select(cond: TensorLike, x: TensorLike, y: TensorLike): Tensor {
-  return call('select', () => apply('Select', [asTensor(cond), asOperand(x), asOperand(y)]));
+  return call('select', () => {
+    refuseSurplus(arguments, 3);
+    return apply('Select', [asTensor(cond), asOperand(x), asOperand(y)]);
+  });
 }
 
 /** `x` where `cond` is not zero, and `y` elsewhere. All three broadcast; `x` and `y` are promoted. */
 export function where(cond: TensorLike, x: TensorLike, y: TensorLike): Tensor {
   return call('where', () => {
+    refuseSurplus(arguments, 3);
     const flags = asTensor(cond);
     const sides = [asOperand(x), asOperand(y)];
     // A numeric condition would lend its dtype to a weak scalar.
@@ -28,5 +34,8 @@ export function where(cond: TensorLike, x: TensorLike, y: TensorLike): Tensor {
  * axis, so that `x.at(...nonzero(x))` gives those elements.
  */
 export function nonzero(x: TensorLike): Tensor[] {
-  return call('nonzero', () => applyAll('NonZero', [asTensor(x)], [true]));
+  return call('nonzero', () => {
+    refuseSurplus(arguments, 1);
+    return applyAll('NonZero', [asTensor(x)], [true]);
+  });
 }

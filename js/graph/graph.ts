@@ -1,10 +1,12 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { record } from '../arguments.js';
 import { asTensor, type TensorLike } from '../convert/operands.js';
-import { show, TensorError } from '../errors.js';
+import { TensorError } from '../errors.js';
 import { core, type Command } from '../runtime/core.js';
-import { attributed, call } from '../runtime/lifetime.js';
+import { about, call } from '../runtime/lifetime.js';
 import { fields, readList, readNumber, readString, request } from '../runtime/message.js';
 import { FROM_REPLY, Resource } from '../runtime/resource.js';
+import { refuseSurplus } from '../surplus.js';
 import { readType, type TensorType } from '../tensor-type.js';
 import { handleOf, readTensor, type Tensor } from '../tensor.js';
 import { encodeSpecs, type InputSpec } from './specs.js';
@@ -68,15 +70,12 @@ function portsOf(graph: Graph): Ports {
   return ports;
 }
 
-function sendFeeds(command: Command, graph: Graph, feeds: unknown): void {
+function sendFeeds(command: Command, graph: Graph, feeds: unknown = {}): void {
   const { inputs } = portsOf(graph);
-  const tensors = Object.entries(record('the feeds', feeds)).map(([name, value]) => {
-    try {
-      return [name, asTensor(value, inputs.get(name)?.dtype)] as const;
-    } catch (error) {
-      throw attributed(`input ${show(name)}`, error);
-    }
-  });
+  const tensors = Object.entries(record('the feeds', feeds)).map(
+    ([name, value]) =>
+      [name, about('input', name, () => asTensor(value, inputs.get(name)?.dtype))] as const,
+  );
   const encoded = tensors.map(([name, tensor]) => fields(name, handleOf(tensor)));
   request(command, liveHandle(graph), encoded);
 }
@@ -109,6 +108,7 @@ export class Graph<Input extends string = string, Output extends string = string
    */
   run(feeds: Record<Input, TensorLike>): Record<Output, Tensor> {
     return call('run', () => {
+      refuseSurplus(arguments, 1);
       const names = [...portsOf(this).outputs.keys()];
       sendFeeds(core().runGraph, this, feeds);
       const outputs = names.map((name) => [name, readTensor()] as const);
@@ -119,6 +119,7 @@ export class Graph<Input extends string = string, Output extends string = string
   /** A copy with those inputs retyped, inferred and folded again. It shares the weights. */
   withInputs(specs: Partial<Record<Input, InputSpec>>): Graph<Input, Output> {
     return call('withInputs', () => {
+      refuseSurplus(arguments, 1);
       const { inputs } = portsOf(this);
       const { encoded } = encodeSpecs(specs, (name) => inputs.get(name));
       request(core().retypeGraph, liveHandle(this), encoded);
@@ -132,6 +133,7 @@ export class Graph<Input extends string = string, Output extends string = string
    */
   profile(feeds: Record<Input, TensorLike>): NodeTime[] {
     return call('profile', () => {
+      refuseSurplus(arguments, 1);
       const nodes = fetchNodes(this);
       sendFeeds(core().profileGraph, this, feeds);
       return nodes.map((node) => ({ ...node, ms: 1000 * readNumber() }));
@@ -141,6 +143,7 @@ export class Graph<Input extends string = string, Output extends string = string
   /** A table of the inputs, nodes and outputs with their types; given feeds, with times too. */
   summary(feeds?: Record<Input, TensorLike>): string {
     return call('summary', () => {
+      refuseSurplus(arguments, 1);
       const nodes = fetchNodes(this);
       return summarize(this, feeds === undefined ? nodes : this.profile(feeds));
     });

@@ -3,6 +3,7 @@
 import { dtypeCode, integer, listOf, readOptions, record, refuse } from '../arguments.js';
 import type { DType } from '../dtypes.js';
 import { show } from '../errors.js';
+import { about } from '../runtime/lifetime.js';
 import { fields, optional, type Attribute, type Fields } from '../runtime/message.js';
 import { DimTag, type Dimension, type TensorType } from '../tensor-type.js';
 
@@ -38,11 +39,16 @@ export function encodeSpecs(
   const encoded = entries.map(([name, spec]) => {
     const input = `input ${show(name)}`;
     const fallback = defaults(name) ?? { dtype: 'float32', shape: null };
-    const given = readOptions(record(input, spec), ['dtype', 'shape']);
+    const members = record(input, spec);
+    const given = about('input', name, () => readOptions(members, ['dtype', 'shape']));
     const { dtype = fallback.dtype, shape = fallback.shape } = given;
     const readSize = (size: unknown): Fields => encodeDimension(`a size of ${input}`, size);
     const sizes = shape === null ? undefined : listOf(`the shape of ${input}`, shape, readSize);
-    return fields(name, dtypeCode(dtype), optional(sizes));
+    return fields(
+      name,
+      about('input', name, () => dtypeCode(dtype)),
+      optional(sizes),
+    );
   });
   return { names: entries.map(([name]) => name), encoded };
 }

@@ -1,7 +1,7 @@
 import { boolean, readOptions, record } from '../arguments.js';
 import { asTensor, type TensorLike } from '../convert/operands.js';
 import { core } from '../runtime/core.js';
-import { call, scopeOf } from '../runtime/lifetime.js';
+import { about, call, scopeOf } from '../runtime/lifetime.js';
 import { fields, readList, request } from '../runtime/message.js';
 import { FROM_REPLY, Resource } from '../runtime/resource.js';
 import { handleOf, readTensor, type Tensor } from '../tensor.js';
@@ -25,7 +25,7 @@ function beginTrace(inputs: unknown): { trace: Trace; symbols: Record<string, Te
 
 function endTrace(trace: Trace, returned: unknown, optimize: boolean): Graph {
   const outputs = Object.entries(record("the function's result, such as { y },", returned))
-    .map(([name, value]) => [name, asTensor(value)] as const)
+    .map(([name, value]) => [name, about('output', name, () => asTensor(value))] as const)
     .map(([name, tensor]) => fields(name, handleOf(tensor)));
   request(core().endTrace, Resource.handleOf(trace), outputs, optimize);
   return new Graph(FROM_REPLY);

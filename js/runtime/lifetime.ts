@@ -1,4 +1,5 @@
 import { show, tagOf, TensorError } from '../errors.js';
+import { lastSeenHeap } from './message.js';
 import { recent, Resource } from './resource.js';
 
 const MOST_UNREGISTERED = 256;
@@ -10,9 +11,31 @@ const MOST_NESTED_CALLS = 64;
 let openScopes = 0;
 let openCalls = 0;
 let registrationIsQueued = false;
+let heapAtStart: Float64Array;
+
+/** Where the innermost scope's part of `recent` starts. */
+let innermostMark = 0;
+let pruneAtLength = MOST_UNREGISTERED;
+
+/** The buffer that the heap had when the outermost call began. */
+export function heapAtCallStart(): ArrayBufferLike {
+  return heapAtStart.buffer;
+}
+
+/** Drops the disposed entries, which a long loop inside one scope would pile up. */
+function prune(): void {
+  for (const resource of recent.splice(innermostMark)) {
+    if (Resource.handleOf(resource)) recent.push(resource);
+  }
+  pruneAtLength = 2 * recent.length + MOST_UNREGISTERED;
+}
 
 function closeScope(): void {
-  if (--openScopes > 0) return;
+  if (--openScopes > 0) {
+    if (recent.length >= pruneAtLength) prune();
+    return;
+  }
+  pruneAtLength = MOST_UNREGISTERED;
   if (recent.length >= MOST_UNREGISTERED) {
     Resource.registerRecent();
   } else if (!registrationIsQueued) {
@@ -53,7 +76,8 @@ function sweep(mark: number, result: unknown): void {
 }
 
 function owning<T>(body: () => T): T {
-  const mark = recent.length;
+  const outerMark = innermostMark;
+  const mark = (innermostMark = recent.length);
   openScopes++;
   try {
     const result = body();
@@ -63,6 +87,7 @@ function owning<T>(body: () => T): T {
     sweep(mark, undefined);
     throw error;
   } finally {
+    innermostMark = outerMark;
     closeScope();
   }
 }
@@ -84,6 +109,15 @@ export function attributed(name: string, error: unknown): TensorError {
   return new TensorError('value', `${name}: ${reason}`, { cause: error });
 }
 
+/** Names a part of an argument, such as one input, in any error that reading it gives. */
+export function about<T>(part: string, name: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw attributed(`${part} ${show(name)}`, error);
+  }
+}
+
 /**
  * The body of a public function. It frees the temporaries that `body` made, and names the function
  * in any error; when one public function calls another, the outer name is given.
@@ -93,6 +127,7 @@ export function call<T>(name: string, body: () => T): T {
     throw new TensorError('value', 'a getter or a proxy keeps calling back into the library');
   }
   const isOutermost = openCalls++ === 0;
+  if (isOutermost) heapAtStart = lastSeenHeap();
   try {
     return isOutermost ? owning(body) : body();
   } catch (error) {

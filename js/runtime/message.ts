@@ -36,6 +36,11 @@ function refreshSlots(): void {
   if (slots.length === 0) slots = new Float64Array(heap());
 }
 
+/** The whole heap, as of the last reply. Taking it costs nothing, and works before `init`. */
+export function lastSeenHeap(): Float64Array {
+  return slots;
+}
+
 function outOfMemory(message: string): TensorError {
   const advice = 'dispose tensors when done, or make them inside scope()';
   return new TensorError(
@@ -100,9 +105,9 @@ export function send(command: Command): void {
   refreshSlots();
   const status = readNumber();
   if (status === 0) return;
-  const message = readString();
-  if (message.includes('out of memory')) throw outOfMemory(message);
-  throw new TensorError(ERROR_CODES[status - 1], message);
+  const [code, message] = [ERROR_CODES[status - 1], readString()];
+  if (code === 'memory' && message.includes('out of memory')) throw outOfMemory(message);
+  throw new TensorError(code, message);
 }
 
 /** `begin`, `writeAll` and `send` in one. */

@@ -79,6 +79,24 @@ test('an unknown option is refused beside known ones, which are named', () => {
   }
 });
 
+test('a function without options refuses one, and any other argument too many', () => {
+  const without = calls.filter(
+    ({ name, options }) => options.length === 0 && !/^(at|slice)$/.test(name),
+  );
+  assert.ok(without.length > 50);
+  for (const { name, argumentsOf } of without) {
+    sw.scope(() => {
+      const args = argumentsOf(operands(sw));
+      if (name === 'summary') args.push(undefined);
+      const withExtra = (extra) => () => invoke(sw, name, [...args, extra]);
+      const unknown = `${name}: unknown option "dim"; it takes no options`;
+      assertFails(withExtra({ dim: 0 }), 'value', unknown);
+      assertFails(withExtra(2), 'value', `${name}: too many arguments, starting with 2`);
+      for (const nothing of [undefined, {}]) assert.doesNotThrow(withExtra(nothing));
+    });
+  }
+});
+
 test('each method is its function, and refuses any other receiver', () => {
   for (const { name, argumentsOf } of calls.filter(({ name }) => name in sw.Tensor.prototype)) {
     sw.scope(() => {

@@ -74,6 +74,24 @@ describe('inference', () => {
     assert.deepEqual(named.outputs.y, float(['n', '3*b', 2]));
     assert.deepEqual(named.run({ x: sw.zeros([4, 5, 6]) }).y.shape, [5, 12, 2]);
     assertFails(() => shapeFrom([x], (x) => x.reshape(['m'])), 'value', "named 'm'");
+    const counted = sw.graph({ x }, ({ x }) => ({
+      y: sw.arange(x.shape[1]),
+      flat: sw.tensor(x, { shape: [x.shape[0], -1] }),
+    }));
+    assert.deepEqual(counted.outputs.y, { dtype: 'int32', shape: ['n'] });
+    assert.deepEqual(counted.outputs.flat.shape, ['b', '6*n']);
+    assert.deepEqual(counted.run({ x: sw.zeros([1, 3, 6]) }).y.toArray(), [0, 1, 2]);
+  });
+
+  test('sizes that no whole number makes equal are a contradiction', () => {
+    const pairs = float(['n', 2]);
+    assertFails(() => shapeFrom([pairs], (x) => x.reshape([7])), 'shape', 'counts of elements');
+    assert.deepEqual(
+      shapeFrom([pairs], (x) => x.reshape([8])),
+      [8],
+    );
+    const evenWithOdd = (x, y) => x.reshape(-1).matmul(y.reshape(-1).pad([0, 1]));
+    assertFails(() => shapeFrom([pairs, float(['m', 4])], evenWithOdd), 'shape', '2*n and 4*m+1');
   });
 });
 
@@ -116,7 +134,10 @@ describe('tracing', () => {
     const identity = ({ x }) => ({ y: x });
     assertFails(() => sw.graph({ x: float([-1]) }, identity), 'shape', 'input "x"');
     assertFails(() => sw.graph({ x: float([{ min: 3, max: 2 }]) }, identity), 'shape', 'max');
-    assertFails(() => sw.graph({ x: { dims: [] } }, identity), 'value', 'dtype, shape');
+    assertFails(() => sw.graph({ x: { dims: [] } }, identity), 'value', /"x".*dtype, shape/);
+    assertFails(() => sw.graph({ x: { dtype: 'float' } }, identity), 'dtype', 'input "x"');
+    assertFails(() => sw.graph({ x: float([{ min: 2 ** 32 }]) }, identity), 'memory', '4294967296');
+    assertFails(() => sw.graph({ x: {} }, ({ x }) => ({ y: x.topk(1) })), 'value', 'output "y"');
     assertFails(() => sw.graph({ x: float([1]) }, ({ x }) => x.add([1, 2])), 'value', '{ y }');
     assertFails(
       () => sw.graph({ x: float([1]) }, async (inputs) => inputs),
@@ -165,6 +186,23 @@ describe('a graph', () => {
       'value',
       'missing inputs [k]; unknown inputs [j]',
     );
+  });
+
+  test('takes omitted feeds as none, and keeps the code of an error whatever the names', () => {
+    assert.equal(
+      sw
+        .graph({}, () => ({ y: 1 }))
+        .run()
+        .y.item(),
+      1,
+    );
+    assertFails(() => sw.graph(inputs, build).run(), 'value', 'missing inputs [x, k]');
+    assertFails(() => sw.graph({ 'out of memory': {} }, (all) => all).run({}), 'value', 'missing');
+  });
+
+  test('keeps the meaning of a cast that loses values', () => {
+    const graph = sw.graph({ x: float([3]) }, ({ x }) => ({ y: x.astype('int32').astype('bool') }));
+    assert.deepEqual(graph.run({ x: [0.5, -0.9, 1.5] }).y.toArray(), [false, false, true]);
   });
 
   test('times each node', () => {

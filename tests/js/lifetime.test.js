@@ -9,6 +9,9 @@ import { assertFails, liveMemory } from '../support/tensors.js';
 assertFails(() => sw.tensor(1), 'state', 'init');
 await sw.init();
 
+setFlagsFromString('--expose-gc');
+const collect = runInNewContext('gc');
+
 test('a view keeps its storage alive', () => {
   const before = liveMemory();
   const x = sw.arange(4);
@@ -53,9 +56,28 @@ test('scope refuses an asynchronous function', () => {
   assert.deepEqual(liveMemory(), before);
 });
 
+test('a long loop inside one scope does not pile up its disposed tensors', () => {
+  const before = liveMemory();
+  const engineBytes = () => (collect(), process.memoryUsage().heapUsed);
+  sw.scope(() => {
+    sw.zeros([1]).dispose();
+    sw.scope(() => {
+      let total = sw.tensor(0);
+      const start = engineBytes();
+      for (let i = 0; i < 200_000; i++) {
+        const next = total.add(1);
+        total.dispose();
+        total = next;
+        if (i % 1000 === 0) sw.zeros([1]);
+      }
+      assert.ok(engineBytes() - start < 2 ** 21);
+      assert.equal(total.item(), 200_000);
+    });
+    assert.deepEqual(liveMemory(), before);
+  });
+});
+
 test('forgotten tensors and graphs are freed after garbage collection', async () => {
-  setFlagsFromString('--expose-gc');
-  const collect = runInNewContext('gc');
   const before = liveMemory();
   const forget = () => {
     for (let i = 0; i < 1000; i++) sw.zeros([8]);
@@ -79,6 +101,24 @@ test('data survives the heap growing under it', () => {
     assert.ok(sw.memory().heapBytes > heapBytes);
     assert.deepEqual(copied.toTypedArray(), held);
     assert.equal(held.at(-1), count - 1);
+  });
+});
+
+test('a view is an argument like any other, though the call grows the heap before reading it', () => {
+  sw.scope(() => {
+    const [x, stale] = [sw.arange(3), sw.arange(3).view()];
+    const { heapBytes } = sw.memory();
+    const joined = sw.concat([new Int32Array(heapBytes / 4), x.view()]);
+    assert.ok(sw.memory().heapBytes > heapBytes);
+    assert.deepEqual(joined.at('-3:').toArray(), [0, 1, 2]);
+    assertFails(() => sw.tensor(stale), 'value', 'detached');
+
+    const target = sw.zeros([sw.memory().heapBytes], { dtype: 'uint8' });
+    const strided = sw.ones([1], { dtype: 'uint8' }).broadcastTo(target.shape);
+    const out = target.view();
+    strided.toTypedArray(out);
+    assert.equal(out.length, 0);
+    assert.equal(target.min().item(), 1);
   });
 });
 

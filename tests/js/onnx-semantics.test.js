@@ -60,3 +60,23 @@ test('a sequence of length 0 keeps its initial state', async () => {
   const constants = [weights, weights, null, ['int32', [1], [0]], floats([1, 1, 1], 0.5)];
   assert.deepEqual(await apply('LSTM', [[[1]]], constants, {}, ['', 'y']), [[[0.5]]]);
 });
+
+test('a backward Slice clamps as ONNX says, not as Python does', async () => {
+  const backward = (start, end) =>
+    apply('Slice', [10, 20, 30, 40, 50], [ints(start), ints(end), ints(0), ints(-1)]);
+  assert.deepEqual(await backward(3, 2n ** 63n - 1n), []);
+  assert.deepEqual(await backward(3, -(2n ** 63n)), [40, 30, 20, 10]);
+  assert.deepEqual(await backward(-99, -(2n ** 63n)), [10]);
+});
+
+test('noop_with_empty_axes skips the reduction, but not the step before it', async () => {
+  const x = [
+    [2, -3],
+    [5, 7],
+  ];
+  for (const axes of [[], [ints()]]) {
+    const reduce = (opType) => apply(opType, x, axes, { noop_with_empty_axes: 1 });
+    assert.deepEqual(await reduce('ReduceSum'), x);
+    assert.deepEqual((await reduce('ReduceSumSquare')).flat(), [4, 9, 25, 49]);
+  }
+});
