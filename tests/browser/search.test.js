@@ -79,11 +79,14 @@ describe('semantic search', { skip: skipWithoutChromium() || (await skipWithoutM
     assert.deepEqual(hub.requests, [TOKENIZER, INT8]);
     assert.match(await text(page, '.verdict'), /^[\d.]+ m?s to run 9 tokens/);
 
+    await page.getByLabel('Query', { exact: true }).selectText();
+    await press(page, ...'Mars');
+    assert.match(await best(page), /Mars/);
+
     const topics = [];
     for (const example of await texts(page, '.chips button')) {
-      await page.getByLabel('Query', { exact: true }).selectText();
-      await page.keyboard.type(example);
-      await press(page, 'Enter');
+      await click(page, example);
+      await settled(page);
       const [first, second] = await texts(page, '.hits .tag');
       topics.push([first, second].map((number) => Math.ceil(number / 3)));
       assert.match(await text(page, '.memory'), /12 handles/);

@@ -2,7 +2,7 @@
 import type { LoadProgress } from 'stridewise';
 import { find, valueOf } from '../shared/dom.js';
 import { onFiles } from '../shared/files.js';
-import { formatBytes, formatCount, formatProgress, messageOf } from '../shared/format.js';
+import { formatCount, formatProgress, messageOf } from '../shared/format.js';
 import { forgetSaved, isSaved, WEIGHTS, type Precision } from '../shared/minilm.js';
 import { Stopped, type WorkerClient } from '../shared/worker-client.js';
 import type { ModelSource, SearchApi } from './worker.js';
@@ -70,10 +70,9 @@ export function mountModelPanel(
     lastSource = source;
     enter('loading', 'Loading…');
     try {
-      const { nodes, bytes } = await worker.call('load', source, showProgress);
+      const nodes = await worker.call('load', source, showProgress);
       const name = (typeof source === 'string' ? WEIGHTS[source] : source.model.name).split('/');
-      const size = `${formatCount(nodes, 'node')}, ${formatBytes(bytes)}`;
-      enter('ready', `${name.at(-1)} is ready: ${size}.`);
+      enter('ready', `${name.at(-1)} is ready: ${formatCount(nodes, 'node')}.`);
     } catch (cause) {
       if (cause instanceof Stopped) return;
       worker.stop();

@@ -2,8 +2,8 @@ import { bar, element, find } from '../shared/dom.js';
 import { formatCount, formatTime } from '../shared/format.js';
 import type { Ranking } from './corpus.js';
 
-/** Unrelated sentences score about 0, and close paraphrases about this. */
-const HOTTEST_COSINE = 0.7;
+/** Unrelated sentences score about 0, and those on one subject about this. */
+const HOTTEST_COSINE = 0.5;
 
 /** More than a row has room for, so that a huge passage is not laid out at every keystroke. */
 const MOST_CHARACTERS_SHOWN = 1000;

@@ -20,6 +20,7 @@ async function readTokenizer(file: File | Response): Promise<Tokenizer> {
 }
 
 const methods = {
+  /** Gives the model's count of nodes. */
   async load(source: ModelSource, onProgress: Report) {
     const readModel = (file: File | Response) => sw.loadOnnx(file, { onProgress });
     const [tokenizer, model] =
@@ -33,7 +34,7 @@ const methods = {
     // A model that cannot run should fail now, beside the button, and not on the first query.
     encode('hello').vector.dispose();
     corpus = new Corpus(encode);
-    return { nodes: model.nodes.length, bytes: sw.memory().bytes };
+    return model.nodes.length;
   },
 
   search({ query, passages }: { query: string; passages: string[] }) {

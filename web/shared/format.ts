@@ -16,8 +16,10 @@ export function formatTime(ms: number): string {
   return ms < 1000 ? `${threeDigits(ms)} ms` : `${threeDigits(ms / 1000)} s`;
 }
 
-export const formatBytes = (bytes: number): string =>
-  bytes < 1e6 ? `${threeDigits(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+export function formatBytes(bytes: number): string {
+  if (bytes < 1e3) return formatCount(bytes, 'byte');
+  return bytes < 1e6 ? `${threeDigits(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
 
 export const formatProgress = ({ loaded, total }: LoadProgress): string =>
   formatBytes(loaded) + (total ? ` of ${formatBytes(total)}` : '');
