@@ -57,6 +57,14 @@ scoped('a huge constant is not folded, and fails only when it is run', () => {
   assertFails(() => graph.run({ x: sw.zeros([30_000]) }), 'memory', '3600000000 bytes');
 });
 
+scoped('a set that runs out of memory changes nothing', () => {
+  const x = sw.arange((0.625 * MAX_BYTES) / 4);
+  const total = x.sum().item();
+  assertFails(() => x.set(':', x.flip()), 'memory', /\d+ live tensors.*scope/);
+  assertFails(() => x.set(x, 0), 'memory', /\d+ live tensors.*scope/);
+  assert.deepEqual([x.sum().item(), x.at(':2').toArray()], [total, [0, 1]]);
+});
+
 test('a full heap gives clean errors at every size, and is usable again once freed', () => {
   const before = liveMemory();
   sw.scope(() => {
