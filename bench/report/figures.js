@@ -45,6 +45,8 @@ export function verdict({ rows, target = {} }) {
       rows.length > 1 ? `geometric mean ${times(mean)}, lowest ${times(least)}` : times(mean),
     goal: goals.filter(Boolean).join(', '),
     met:
-      ratios.length === rows.length && mean >= (target.mean ?? 0) && least >= (target.least ?? 0),
+      (ratios.length === rows.length || !goals.some(Boolean)) &&
+      mean >= (target.mean ?? 0) &&
+      least >= (target.least ?? 0),
   };
 }

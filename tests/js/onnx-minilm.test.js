@@ -35,6 +35,8 @@ async function compare(name, check) {
   const session = await ort.InferenceSession.create(readFileSync(pathOf(name)));
   const graph = await sw.loadOnnx(pathOf(name));
   assert.deepEqual(graph.outputs.last_hidden_state.shape, ['batch_size', 'sequence_length', 384]);
+  const count = (op) => graph.nodes.filter((node) => node.op === op).length;
+  assert.deepEqual(['Attention', 'Gelu', 'LayerNormalization'].map(count), [6, 6, 13]);
   for (const [batch, length] of [
     [1, 1],
     [1, 16],

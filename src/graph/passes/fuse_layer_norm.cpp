@@ -59,11 +59,13 @@ void absorbParameter(Rewriter& rewriter, const Node& node, size_t slot) {
 }  // namespace
 
 void fuseLayerNorm(Rewriter& rewriter, const Node& node) {
-  if (isBinary(node, BinaryKind::Div)) {
+  const auto* binary = node.op.as<Binary>();
+  if (binary == nullptr) return;
+  if (isDivision(binary->kind)) {
     fuseNormalization(rewriter, node);
-  } else if (isBinary(node, BinaryKind::Mul)) {
+  } else if (binary->kind == BinaryKind::Mul) {
     absorbParameter(rewriter, node, 1);
-  } else if (isBinary(node, BinaryKind::Add)) {
+  } else if (binary->kind == BinaryKind::Add) {
     absorbParameter(rewriter, node, 2);
   }
 }

@@ -11,14 +11,17 @@ constexpr int kDeepestProduct = 4;
 void multiplyByValue(Product& product, const Rewriter& rewriter, ValueId id, int depth);
 
 bool multiplyByNode(Product& product, const Rewriter& rewriter, const Node& node, int depth) {
-  if (node.op.as<Binary>() == nullptr || depth == kDeepestProduct) return false;
+  const auto* binary = node.op.as<Binary>();
+  if (binary == nullptr || depth == kDeepestProduct) return false;
+  // Integers would round or wrap along the way.
+  if (!isFloat(rewriter.typeOf(node.outputs[0]).dtype)) return false;
   const std::optional<double> right = rewriter.numberOf(node.inputs[1]);
-  if (isBinary(node, BinaryKind::Mul)) {
+  if (binary->kind == BinaryKind::Mul) {
     for (const ValueId id : node.inputs) multiplyByValue(product, rewriter, id, depth + 1);
-  } else if (isBinary(node, BinaryKind::Div) && right) {
+  } else if (isDivision(binary->kind) && right) {
     multiplyByValue(product, rewriter, node.inputs[0], depth + 1);
     product.coefficient /= *right;
-  } else if (isBinary(node, BinaryKind::Pow) && (right == 2 || right == 3)) {
+  } else if (isPower(binary->kind) && (right == 2 || right == 3)) {
     product.factors.resize(product.factors.size() + (right == 2 ? 2 : 3), node.inputs[0]);
   } else {
     return false;

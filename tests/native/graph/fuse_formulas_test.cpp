@@ -1,3 +1,5 @@
+#include <catch2/generators/catch_generators.hpp>
+
 #include "ops/elementwise.h"
 #include "ops/reduce.h"
 #include "support/graphs.h"
@@ -6,12 +8,19 @@ namespace stridewise::testing {
 namespace {
 
 struct Formula : Sketch {
+  /// Traced graphs and ONNX files divide and raise integers differently, so each has its own kinds.
+  explicit Formula(bool isFromOnnx)
+      : divide(isFromOnnx ? BinaryKind::TruncDiv : BinaryKind::Div),
+        raise(isFromOnnx ? BinaryKind::TruncPow : BinaryKind::Pow) {}
+
+  BinaryKind divide;
+  BinaryKind raise;
   ValueId x = input({Dim::named("n"), 19});
 
   ValueId plus(ValueId a, ValueId b) { return (*this)(Binary{BinaryKind::Add}, {a, b}); }
   ValueId times(ValueId a, ValueId b) { return (*this)(Binary{BinaryKind::Mul}, {a, b}); }
-  ValueId over(ValueId a, ValueId b) { return (*this)(Binary{BinaryKind::Div}, {a, b}); }
-  ValueId power(ValueId a, double b) { return (*this)(Binary{BinaryKind::Pow}, {a, number(b)}); }
+  ValueId over(ValueId a, ValueId b) { return (*this)(Binary{divide}, {a, b}); }
+  ValueId power(ValueId a, double b) { return (*this)(Binary{raise}, {a, number(b)}); }
   ValueId onePlus(UnaryKind kind, ValueId a) { return plus(number(1), (*this)(Unary{kind}, {a})); }
 
   ValueId normalized(int64_t axis) {
@@ -34,7 +43,7 @@ struct Formula : Sketch {
 }  // namespace
 
 TEST_CASE("GELU is recognised however its factors are ordered", "[graph][passes]") {
-  Formula f;
+  Formula f(GENERATE(false, true));
   const ValueId gate = f.onePlus(UnaryKind::Erf, f.over(f.x, f.number(1.4142135381698608)));
   CHECK(f.fused({f.times(f.times(f.x, gate), f.number(0.5))}) == "Gelu");
   CHECK(f.fused({f.times(gate, f.times(f.number(0.5), f.x))}) == "Gelu");
@@ -52,7 +61,7 @@ TEST_CASE("GELU is recognised however its factors are ordered", "[graph][passes]
 }
 
 TEST_CASE("layer normalisation is recognised with its scale and bias", "[graph][passes]") {
-  Formula f;
+  Formula f(GENERATE(false, true));
   Random random(4);
   const ValueId scale = f.constant(random.tensor(DType::Float32, {19}, -2, 2));
   const ValueId bias = f.constant(random.tensor(DType::Float32, {19}, -2, 2));
