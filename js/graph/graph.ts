@@ -32,7 +32,11 @@ export interface NodeTime extends GraphNode {
   ms: number;
 }
 
-type Ports = Record<'inputs' | 'outputs', Map<string, TensorType>>;
+interface Ports {
+  inputs: Map<string, TensorType>;
+  /** A list, since a model may name an output twice, and `run` replies with a handle for each. */
+  outputs: [string, TensorType][];
+}
 
 function readValues(): NamedType[] {
   return readList(() => ({ name: readString(), ...readType() }));
@@ -56,9 +60,9 @@ function fetchNodes(graph: Graph): GraphNode[] {
 
 function fetchPorts(graph: Graph): Ports {
   request(core().graphPorts, liveHandle(graph));
-  const readPorts = (): Map<string, TensorType> =>
-    new Map(readValues().map(({ name, ...type }) => [name, type]));
-  return { inputs: readPorts(), outputs: readPorts() };
+  const readPorts = (): [string, TensorType][] =>
+    readValues().map(({ name, ...type }) => [name, type]);
+  return { inputs: new Map(readPorts()), outputs: readPorts() };
 }
 
 /** What `run` needs of the inputs and outputs; users get copies. */
@@ -109,9 +113,9 @@ export class Graph<Input extends string = string, Output extends string = string
   run(feeds: Record<Input, TensorLike>): Record<Output, Tensor> {
     return call('run', () => {
       refuseSurplus(arguments, 1);
-      const names = [...portsOf(this).outputs.keys()];
+      const ports = portsOf(this);
       sendFeeds(core().runGraph, this, feeds);
-      const outputs = names.map((name) => [name, readTensor()] as const);
+      const outputs = ports.outputs.map(([name]) => [name, readTensor()] as const);
       return Object.fromEntries(outputs) as Record<Output, Tensor>;
     });
   }

@@ -160,6 +160,12 @@ test('an output may be an input or a weight, and any text is a name', async () =
   ]);
 });
 
+test('an output that is listed twice displaces no other, and leaks nothing', async () => {
+  const nodes = [node('Neg', ['x'], ['y']), node('Abs', ['x'], ['z'])];
+  const bytes = model({ nodes, inputs: [x], outputs: ['y', 'y', 'z'] });
+  assert.deepEqual(await runOnce(bytes, { x: [3] }), { y: [-3], z: [3] });
+});
+
 test('branches use values and weights from any graph around them', async () => {
   const branch = (output, ...nodes) => ({ graph: graph({ nodes, outputs: [output] }) });
   const inner = node('If', ['b'], ['chosen'], {
