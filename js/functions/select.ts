@@ -1,6 +1,7 @@
 /* eslint-disable prefer-rest-params -- see surplus.ts */
 import { cast } from '../convert/into-heap.js';
 import { asOperand, asTensor, type TensorLike } from '../convert/operands.js';
+import { isTracing } from '../graph/open-trace.js';
 import { apply, applyAll } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
 import { refuseSurplus } from '../surplus.js';
@@ -23,8 +24,9 @@ export function where(cond: TensorLike, x: TensorLike, y: TensorLike): Tensor {
     refuseSurplus(arguments, 3);
     const flags = asTensor(cond);
     const sides = [asOperand(x), asOperand(y)];
-    // A numeric condition would lend its dtype to a weak scalar.
-    const lends = sides.some((side) => typeof side !== 'object') && flags.dtype !== 'bool';
+    // A numeric condition would lend its dtype to a weak scalar, and `withInputs` can make it one.
+    const lends =
+      sides.some((side) => typeof side !== 'object') && (isTracing() || flags.dtype !== 'bool');
     return apply('Where', [lends ? cast(flags, 'bool') : flags, ...sides]);
   });
 }

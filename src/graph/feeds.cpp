@@ -1,5 +1,7 @@
 #include "graph/feeds.h"
 
+#include "shape/expression.h"
+
 namespace stridewise {
 namespace {
 
@@ -13,12 +15,17 @@ InputNames inputNames(const Program& program) {
 
 /// The size that a symbol was first seen with.
 struct SizeBinding {
-  const Dim* symbol;
   Index size;
   const Value* input;
 };
 
-void checkFeed(const Value& input, const Tensor& feed, std::vector<SizeBinding>& bindings) {
+struct DimOrder {
+  bool operator()(const Dim* a, const Dim* b) const { return compareDims(*a, *b) < 0; }
+};
+
+using SizeBindings = std::map<const Dim*, SizeBinding, DimOrder>;
+
+void checkFeed(const Value& input, const Tensor& feed, SizeBindings& bindings) {
   const Type& declared = input.type;
   const auto refuse = [&](ErrorCode code, const std::string& detail) {
     fail(code, "input '", input.name, "' must be ", declared, ", not ", feed.type(), detail);
@@ -32,37 +39,41 @@ void checkFeed(const Value& input, const Tensor& feed, std::vector<SizeBinding>&
       refuse(ErrorCode::Shape, text(": axis ", axis, " is ", size, ", not ", dim));
     }
     if (dim.isKnown()) continue;
-    const auto bound = std::ranges::find_if(
-        bindings, [&](const SizeBinding& seen) { return *seen.symbol == dim; });
-    if (bound == bindings.end()) {
-      bindings.push_back({&dim, size, &input});
-    } else if (bound->size != size) {
+    const SizeBinding& bound = bindings.try_emplace(&dim, SizeBinding{size, &input}).first->second;
+    if (bound.size != size) {
       refuse(ErrorCode::Shape, text(": axis ", axis, " is ", size, ", but ", dim, " is ",
-                                    bound->size, " in input '", bound->input->name, "'"));
+                                    bound.size, " in input '", bound.input->name, "'"));
     }
   }
 }
 
 }  // namespace
 
-size_t findInput(const Program& program, const std::string& name) {
-  const InputNames names = inputNames(program);
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end())
-    fail(ErrorCode::Value, "unknown input '", name, "'; the inputs are ", names);
-  return static_cast<size_t>(found - names.begin());
+InputPlaces::InputPlaces(const Program& program) : names_(inputNames(program)) {
+  for (size_t i = 0; i < names_.size(); ++i) places_.try_emplace(names_[i], i);
+}
+
+std::optional<size_t> InputPlaces::find(std::string_view name) const {
+  const auto found = places_.find(name);
+  return found != places_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+size_t InputPlaces::require(std::string_view name) const {
+  const std::optional<size_t> place = find(name);
+  if (!place) fail(ErrorCode::Value, "unknown input '", name, "'; the inputs are ", names_);
+  return *place;
 }
 
 std::vector<Tensor> checkFeeds(const Program& program, std::span<const Feed> feeds) {
-  const InputNames names = inputNames(program);
+  const InputPlaces places(program);
+  const InputNames& names = places.names();
   std::vector<Tensor> ordered(names.size());
   InputNames unknown;
   for (const Feed& feed : feeds) {
-    const auto found = std::ranges::find(names, feed.name);
-    if (found == names.end()) {
-      unknown.emplace_back(feed.name);
+    if (const std::optional<size_t> place = places.find(feed.name)) {
+      ordered[*place] = feed.tensor;
     } else {
-      ordered[static_cast<size_t>(found - names.begin())] = feed.tensor;
+      unknown.emplace_back(feed.name);
     }
   }
   InputNames missing;
@@ -74,7 +85,7 @@ std::vector<Tensor> checkFeeds(const Program& program, std::span<const Feed> fee
          unknown.empty() ? "" : text("unknown inputs ", unknown, "; "), "the inputs are ", names);
   }
 
-  std::vector<SizeBinding> bindings;
+  SizeBindings bindings;
   for (size_t i = 0; i < names.size(); ++i) {
     checkFeed(program.values[program.inputs[i]], ordered[i], bindings);
   }

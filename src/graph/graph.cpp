@@ -33,8 +33,9 @@ std::vector<double> Graph::profile(std::span<const Feed> feeds) const {
 
 Graph Graph::withInputs(std::span<const Retyped> inputs) const {
   Program source = source_;
+  const InputPlaces places(source_);
   for (const Retyped& input : inputs) {
-    source.values[source.inputs[findInput(source, input.name)]].type = input.type;
+    source.values[source.inputs[places.require(input.name)]].type = input.type;
   }
   return {Prepared{std::move(source)}, optimize_};
 }

@@ -38,7 +38,8 @@ Plan::Plan(Program specialised) : program_(std::move(specialised)), steps_(progr
       const ValueId id = node.inputs[i];
       if (id == kNoValue || isReadLater[id] != 0 || program_.constantOf(id) != nullptr) continue;
       step.released.push_back(id);
-      if (i < 32) step.expiringInputs |= 1U << i;
+      // Overwriting a value that is also another input would change that input as it is read.
+      if (i < 32 && std::ranges::count(node.inputs, id) == 1) step.expiringInputs |= 1U << i;
     }
     for (const ValueId id : step.released) isReadLater[id] = 1;
   }

@@ -205,6 +205,36 @@ describe('a graph', () => {
     assert.deepEqual(graph.run({ x: [0.5, -0.9, 1.5] }).y.toArray(), [false, false, true]);
   });
 
+  test('does not overwrite a value that one node reads twice', () => {
+    const reversed = sw.arange(2000).flip();
+    for (const scatter of [
+      (y) => y.scatterElements(reversed, y),
+      (y) => y.scatterElements(y, 2e9),
+    ]) {
+      const compute = (x) => scatter(x.abs());
+      const graph = sw.graph({ x: { dtype: 'int32' } }, ({ x }) => ({ y: compute(x) }));
+      assert.deepEqual(graph.run({ x: reversed }).y.toArray(), compute(reversed).toArray());
+    }
+  });
+
+  test('keeps the numbers of a where apart from a condition that is retyped', () => {
+    const graph = sw.graph({ c: { dtype: 'bool' } }, ({ c }) => ({ y: c.where(-1, 300) }));
+    assert.deepEqual(ops(graph), ['Where']);
+    const { y } = graph.withInputs({ c: { dtype: 'uint8' } }).run({ c: [2, 0] });
+    assert.deepEqual([y.dtype, y.toArray()], ['float32', [-1, 300]]);
+  });
+
+  test('finds each of 30,000 inputs, and each name of a dimension', () => {
+    const names = Array.from({ length: 30_000 }, (_, i) => `x${i}`);
+    const specs = Object.fromEntries(names.map((name, i) => [name, float([`n${i % 29_999}`])]));
+    sw.scope(() => {
+      const graph = sw.graph(specs, ({ x29998 }) => ({ y: x29998 })).withInputs(specs);
+      const feeds = Object.fromEntries(names.map((name, i) => [name, [i]]));
+      assert.deepEqual(graph.run(feeds).y.toArray(), [29_998]);
+      assertFails(() => graph.run({ ...feeds, x29999: [1, 2] }), 'shape', "n0 is 1 in input 'x0'");
+    });
+  });
+
   test('times each node', () => {
     const graph = sw.graph(inputs, build);
     const feeds = { x: sw.zeros([50_000, 2]), k: 1 };
