@@ -32,9 +32,14 @@ void Type::checkLimits() const {
     fewest *= static_cast<double>(std::max<int64_t>(bounds.min, 0));
     longest = std::max(longest, bounds.min);
   }
-  if (fewest > static_cast<double>(kMaxElements) || longest > kMaxElements) {
-    fail(ErrorCode::Memory, *this, " needs ", fewest * static_cast<double>(itemSize(dtype)),
-         " bytes; a tensor, and each axis, holds at most ", kMaxElements, " elements");
+  if (fewest > static_cast<double>(kMaxElements)) {
+    fail(ErrorCode::Memory, *this, std::string_view(isStatic() ? " needs " : " needs at least "),
+         fewest * static_cast<double>(itemSize(dtype)), " bytes; a tensor holds at most ",
+         kMaxElements, " elements");
+  }
+  if (longest > kMaxElements) {
+    fail(ErrorCode::Memory, *this, " has an axis of ", longest, " elements, past the limit of ",
+         kMaxElements);
   }
 }
 

@@ -1,13 +1,16 @@
 // Everything here runs in a heap of 256 MiB, so a limit that is checked too late shows as a failure.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { runInNewContext } from 'node:vm';
 import * as sw from 'stridewise';
 import { assertFails, liveMemory } from '../support/tensors.js';
 
 const MAX_BYTES = 2 ** 28;
 await sw.init({ maxBytes: MAX_BYTES });
 
-const scoped = (name, body) => test(name, { timeout: 30_000 }, () => void sw.scope(body));
+// The runner's own timeout neither stops synchronous code nor fails it.
+const scoped = (name, body) =>
+  test(name, () => void runInNewContext('sw.scope(body)', { sw, body }, { timeout: 30_000 }));
 
 scoped('rank and elements are limited wherever a shape is made', () => {
   const deep = sw.zeros(Array(16).fill(1));
@@ -34,6 +37,14 @@ scoped('rank and elements are limited wherever a shape is made', () => {
   ]) {
     assertFails(larger, 'memory', /2147483647|overflows/);
   }
+});
+
+scoped('a shape that is too large is refused for its bytes, or else for its axis', () => {
+  const declare = (shape) => () => sw.graph({ x: { shape } }, (all) => all);
+  const axis = 'has an axis of 1000000000000 elements, past the limit of 2147483647';
+  assertFails(declare(['batch', 1e12, 384]), 'memory', axis);
+  assertFails(() => sw.zeros([0, 1e12]), 'memory', axis);
+  assertFails(declare([{ min: 2 }, 1e9, 2]), 'memory', 'needs at least 16000000000 bytes');
 });
 
 scoped('lists, index strings and outputs are limited', () => {
