@@ -1,7 +1,8 @@
-// A function that takes no options must not drop one in silence, nor the 2 of `reshape(-1, 2)`.
+// No function may drop an argument in silence, such as an option or the 2 of `reshape(-1, 2)`.
 // Each passes its `arguments`, since a rest parameter would show in its type.
 
 import { show, tagOf, TensorError } from './errors.js';
+import { call } from './runtime/lifetime.js';
 
 /** Whether `map` or `reduce` added an index and their array, as in `tensors.reduce(add)`. */
 function isCallback(given: ArrayLike<unknown>, count: number): boolean {
@@ -21,4 +22,18 @@ export function refuseSurplus(given: ArrayLike<unknown>, count: number): void {
       throw new TensorError('value', `too many arguments, starting with ${show(value)}`);
     }
   }
+}
+
+function refuseDefined(name: string, surplus: readonly unknown[]): void {
+  call(name, () => {
+    const value = surplus.find((each) => each !== undefined);
+    if (value === undefined) return;
+    const advice = 'all options go in one object';
+    throw new TensorError('value', `too many arguments, starting with ${show(value)}; ${advice}`);
+  });
+}
+
+/** The same for a function whose last of `count` arguments is its options. Use it before `call`. */
+export function refuseAfterOptions(name: string, given: ArrayLike<unknown>, count: number): void {
+  if (given.length > count) refuseDefined(name, Array.from(given).slice(count));
 }

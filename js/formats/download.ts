@@ -2,7 +2,7 @@
 
 import { openLocalFile } from '#platform';
 import { refuse } from '../arguments.js';
-import { show, TensorError } from '../errors.js';
+import { show, tagOf, TensorError } from '../errors.js';
 import { MAX_DOWNLOAD_BYTES } from '../limits.js';
 import { asBytes, sourceOfChunks, type Source } from './sources.js';
 
@@ -105,7 +105,7 @@ export async function openFile(
 ): Promise<OpenedFile> {
   const bytes = asBytes(file);
   if (bytes) return sourceOfChunks([bytes]);
-  switch (Object.prototype.toString.call(file).slice(8, -1)) {
+  switch (tagOf(file)) {
     case 'String':
     case 'URL':
       return openLocation(file as string | URL, watchers);

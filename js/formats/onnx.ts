@@ -1,3 +1,4 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { boolean, listOf, readOptions, record, refuse } from '../arguments.js';
 import { show, TensorError } from '../errors.js';
 import { Graph } from '../graph/graph.js';
@@ -5,6 +6,7 @@ import { core } from '../runtime/core.js';
 import { attributed, call } from '../runtime/lifetime.js';
 import { readList, readNumber, readString, request } from '../runtime/message.js';
 import { FROM_REPLY } from '../runtime/resource.js';
+import { refuseAfterOptions } from '../surplus.js';
 import {
   openFile,
   unreadable,
@@ -92,6 +94,7 @@ function importModel(model: OpenedFile, external: Map<string, Source>, optimize:
  * the model needs and the library lacks.
  */
 export async function loadOnnx(model: FileLike, options?: LoadOnnxOptions): Promise<Graph> {
+  refuseAfterOptions('loadOnnx', arguments, 2);
   let signal: AbortSignal | undefined;
   let load: () => Graph;
   try {

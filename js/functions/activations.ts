@@ -2,6 +2,7 @@
 import { oneOf, readOptions } from '../arguments.js';
 import type { TensorLike } from '../convert/operands.js';
 import { call } from '../runtime/lifetime.js';
+import { refuseAfterOptions } from '../surplus.js';
 import type { Tensor } from '../tensor.js';
 import { unary, UnaryKind } from './elementwise-kinds.js';
 
@@ -23,6 +24,7 @@ export interface GeluOptions {
 
 /** `x / 2 * (1 + erf(x / sqrt(2)))`. Integers give float32. */
 export function gelu(x: TensorLike, options?: GeluOptions): Tensor {
+  refuseAfterOptions('gelu', arguments, 2);
   return call('gelu', () => {
     const { approximate = 'none' } = readOptions(options, ['approximate']);
     const isExact = oneOf('approximate', approximate, ['none', 'tanh']) === 0;

@@ -7,7 +7,7 @@ import { isTracing, sizeNamed } from '../graph/open-trace.js';
 import { apply } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
 import { optional } from '../runtime/message.js';
-import { refuseSurplus } from '../surplus.js';
+import { refuseAfterOptions, refuseSurplus } from '../surplus.js';
 import { Tensor } from '../tensor.js';
 import { broadcastTo, reshape } from './reshape.js';
 
@@ -36,6 +36,7 @@ function chosenDType(options: DTypeOptions | undefined): DType | undefined {
  * value that an integer dtype cannot hold, is an error.
  */
 export function tensor(data: TensorLike, options?: TensorOptions): Tensor {
+  refuseAfterOptions('tensor', arguments, 2);
   return call('tensor', () => {
     const given = readOptions(options, ['shape', 'dtype']);
     const dtype = chosenDType({ dtype: given.dtype });
@@ -54,6 +55,7 @@ export function tensor(data: TensorLike, options?: TensorOptions): Tensor {
  * its fraction in an integer dtype.
  */
 export function full(shape: IntegersLike, value: TensorLike, options?: DTypeOptions): Tensor {
+  refuseAfterOptions('full', arguments, 3);
   return call('full', () => {
     const dtype = chosenDType(options);
     const fill = value instanceof Tensor ? value : fromData(value, { dtype, truncates: true });
@@ -63,11 +65,13 @@ export function full(shape: IntegersLike, value: TensorLike, options?: DTypeOpti
 
 /** A tensor of zeros, float32 by default. */
 export function zeros(shape: IntegersLike, options?: DTypeOptions): Tensor {
+  refuseAfterOptions('zeros', arguments, 2);
   return call('zeros', () => full(shape, 0, options));
 }
 
 /** A tensor of ones, float32 by default. */
 export function ones(shape: IntegersLike, options?: DTypeOptions): Tensor {
+  refuseAfterOptions('ones', arguments, 2);
   return call('ones', () => full(shape, 1, options));
 }
 
@@ -101,6 +105,7 @@ export function arange(
   step?: RangeBound | DTypeOptions,
   options?: DTypeOptions,
 ): Tensor {
+  refuseAfterOptions('arange', arguments, 4);
   return call('arange', () => {
     const given: unknown[] = [start, stop, step, options];
     while (given.length > 1 && given.at(-1) === undefined) given.pop();

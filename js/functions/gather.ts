@@ -1,7 +1,9 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { integer, oneOf, readOptions } from '../arguments.js';
 import { asElementsOf, asIndices, asTensor, type TensorLike } from '../convert/operands.js';
 import { apply } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
+import { refuseAfterOptions } from '../surplus.js';
 import type { Tensor } from '../tensor.js';
 import { reshape } from './reshape.js';
 
@@ -23,6 +25,7 @@ export function gatherElements(
   indices: TensorLike,
   options?: GatherOptions,
 ): Tensor {
+  refuseAfterOptions('gatherElements', arguments, 3);
   return call('gatherElements', () => {
     const { axis = 0 } = readOptions(options, ['axis']);
     const inputs = [asTensor(data), asIndices(indices)];
@@ -42,6 +45,7 @@ export function takeAlongAxis(
   indices: TensorLike,
   options?: TakeAlongAxisOptions,
 ): Tensor {
+  refuseAfterOptions('takeAlongAxis', arguments, 3);
   return call('takeAlongAxis', () => {
     const { axis = -1 } = readOptions(options, ['axis']);
     const inputs = [axis === null ? reshape(x, -1) : asTensor(x), asIndices(indices)];
@@ -57,6 +61,7 @@ export interface TakeOptions {
 
 /** A copy of `x` in which the axes of `indices` replace `axis`, such as rows of an embedding table. */
 export function take(x: TensorLike, indices: TensorLike, options?: TakeOptions): Tensor {
+  refuseAfterOptions('take', arguments, 3);
   return call('take', () => {
     const { axis = null } = readOptions(options, ['axis']);
     const inputs = [axis === null ? reshape(x, -1) : asTensor(x), asIndices(indices)];
@@ -80,6 +85,7 @@ export function scatterElements(
   updates: TensorLike,
   options?: ScatterOptions,
 ): Tensor {
+  refuseAfterOptions('scatterElements', arguments, 4);
   return call('scatterElements', () => {
     const { axis = 0, reduction = 'none' } = readOptions(options, ['axis', 'reduction']);
     const attributes = [integer('axis', axis), oneOf('reduction', reduction, REDUCTIONS)];

@@ -1,3 +1,4 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { listOf, number, oneOf, readOptions, refuse } from '../arguments.js';
 import { heapView } from '../convert/from-heap.js';
 import { asTensor, type TensorLike } from '../convert/operands.js';
@@ -5,6 +6,7 @@ import { showList, TensorError } from '../errors.js';
 import { apply, applyNow } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
 import { fields } from '../runtime/message.js';
+import { refuseAfterOptions } from '../surplus.js';
 import type { Tensor } from '../tensor.js';
 import { hasChannelsLast, isChannelsLast, type ImageLayout } from './image-layout.js';
 import { reshape, transpose } from './reshape.js';
@@ -99,6 +101,7 @@ function readChannels(order: unknown, options: PixelOptions, defaultScale: numbe
  * `[height, width, channels]` with 1 to 4 channels, or a batch of those. One image gives a batch of one.
  */
 export function fromImage(image: TensorLike, options?: FromImageOptions): Tensor {
+  refuseAfterOptions('fromImage', arguments, 2);
   return call('fromImage', () => {
     const known = readOptions(options, ['layout', 'channels', 'scale', 'mean', 'std']);
     const { layout = 'NCHW', channels = 'RGB' } = known;
@@ -126,6 +129,7 @@ function asHeightWidthChannels(x: Tensor, layout: unknown): Tensor {
  * {@link fromImage} with the same options. Levels are rounded and clamped, and NaN gives 0.
  */
 export function toImageData(x: TensorLike, options?: ToImageDataOptions): RgbaImage {
+  refuseAfterOptions('toImageData', arguments, 2);
   return call('toImageData', () => {
     const known = readOptions(options, ['layout', 'channels', 'scale', 'mean', 'std', 'alpha']);
     const image = asHeightWidthChannels(asTensor(x), known.layout);

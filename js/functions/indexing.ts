@@ -6,7 +6,7 @@ import { TensorError } from '../errors.js';
 import { apply, applyNow } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
 import { optional } from '../runtime/message.js';
-import { refuseSurplus } from '../surplus.js';
+import { refuseAfterOptions, refuseSurplus } from '../surplus.js';
 import { Tensor } from '../tensor.js';
 
 export type { IndexItem, SliceItem } from '../convert/index-items.js';
@@ -55,6 +55,7 @@ export interface SliceOptions {
  * axis. Each size of the result is `ceil((upper - lower) / stride)`, known even if those of `x` are not.
  */
 export function slice(x: TensorLike, options: SliceOptions): Tensor {
+  refuseAfterOptions('slice', arguments, 2);
   return call('slice', () => {
     const { lower, upper, strides } = readOptions(options, ['lower', 'upper', 'strides']);
     const steps = strides === undefined ? undefined : integers('strides', strides);

@@ -11,7 +11,7 @@ import { TensorError } from '../errors.js';
 import { apply, applyAll } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
 import { optional } from '../runtime/message.js';
-import { refuseSurplus } from '../surplus.js';
+import { refuseAfterOptions, refuseSurplus } from '../surplus.js';
 import type { Tensor } from '../tensor.js';
 
 const PAD_MODES = ['constant', 'edge', 'reflect', 'symmetric', 'wrap'] as const;
@@ -29,6 +29,7 @@ export interface SqueezeOptions {
 
 /** A view without axes of size 1. */
 export function squeeze(x: TensorLike, options?: SqueezeOptions): Tensor {
+  refuseAfterOptions('squeeze', arguments, 2);
   return call('squeeze', () => {
     const { axis = null } = readOptions(options, ['axis']);
     return apply('Squeeze', [asTensor(x), axis === null ? undefined : asIntegers('axis', axis)]);
@@ -51,6 +52,7 @@ export interface FlipOptions {
 
 /** A view with the order of the elements reversed along some axes. */
 export function flip(x: TensorLike, options?: FlipOptions): Tensor {
+  refuseAfterOptions('flip', arguments, 2);
   return call('flip', () => {
     const { axis = null } = readOptions(options, ['axis']);
     const axes = axis === null ? undefined : integers('axis', axis);
@@ -72,11 +74,13 @@ function join(list: unknown, options: JoinOptions | undefined, stacks: boolean):
 
 /** Joins tensors, whose other axes match, along an existing axis. Their dtypes are promoted. */
 export function concat(list: readonly TensorLike[], options?: JoinOptions): Tensor {
+  refuseAfterOptions('concat', arguments, 2);
   return call('concat', () => join(list, options, false));
 }
 
 /** Joins tensors of one shape along a new axis. Their dtypes are promoted. */
 export function stack(list: readonly TensorLike[], options?: JoinOptions): Tensor {
+  refuseAfterOptions('stack', arguments, 2);
   return call('stack', () => join(list, options, true));
 }
 
@@ -85,6 +89,7 @@ export function stack(list: readonly TensorLike[], options?: JoinOptions): Tenso
  * `[2, 5]` gives `:2`, `2:5` and `5:`.
  */
 export function split(x: TensorLike, sections: IntegersLike, options?: JoinOptions): Tensor[] {
+  refuseAfterOptions('split', arguments, 3);
   return call('split', () => {
     const axis = integer('axis', readOptions(options, ['axis']).axis ?? 0);
     if (typeof sections !== 'object') {
@@ -113,6 +118,7 @@ export interface PadOptions {
  * `[before, after]` for every axis, or a list with such a pair for each.
  */
 export function pad(x: TensorLike, padWidth: TensorLike, options?: PadOptions): Tensor {
+  refuseAfterOptions('pad', arguments, 3);
   return call('pad', () => {
     const { mode = 'constant', constantValues } = readOptions(options, ['mode', 'constantValues']);
     const attributes = [oneOf('mode', mode, PAD_MODES), true];
@@ -147,10 +153,12 @@ function triangle(x: TensorLike, options: TriangleOptions | undefined, upper: bo
 
 /** A copy with zeros below a diagonal of the last two axes. */
 export function triu(x: TensorLike, options?: TriangleOptions): Tensor {
+  refuseAfterOptions('triu', arguments, 2);
   return call('triu', () => triangle(x, options, true));
 }
 
 /** A copy with zeros above a diagonal of the last two axes, such as a causal attention mask. */
 export function tril(x: TensorLike, options?: TriangleOptions): Tensor {
+  refuseAfterOptions('tril', arguments, 2);
   return call('tril', () => triangle(x, options, false));
 }

@@ -1,7 +1,9 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { boolean, dtypeCode, integer, number, readOptions, refuse } from '../arguments.js';
 import { asIntegers, asTensor, type TensorLike } from '../convert/operands.js';
 import { apply } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
+import { refuseAfterOptions } from '../surplus.js';
 import type { Tensor } from '../tensor.js';
 
 /** The options of {@link nms}. */
@@ -24,6 +26,7 @@ export interface NmsOptions {
  * `[batch, classes, n]`, each row of the result is a batch, a class and a box.
  */
 export function nms(boxes: TensorLike, scores: TensorLike, options?: NmsOptions): Tensor {
+  refuseAfterOptions('nms', arguments, 3);
   return call('nms', () => {
     const {
       iouThreshold = 0.5,

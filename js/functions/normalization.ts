@@ -1,7 +1,9 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { integer, number, readOptions, refuse } from '../arguments.js';
 import { asTensor, type TensorLike } from '../convert/operands.js';
 import { apply } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
+import { refuseAfterOptions } from '../surplus.js';
 import type { Tensor } from '../tensor.js';
 
 /** Options of `softmax`, `logSoftmax` and `normalize`. */
@@ -29,11 +31,13 @@ function lineAxis(options?: LineOptions): number {
 
 /** `exp(x) / sum(exp(x))` along an axis, computed without overflow. Integers give float32. */
 export function softmax(x: TensorLike, options?: LineOptions): Tensor {
+  refuseAfterOptions('softmax', arguments, 2);
   return call('softmax', () => apply('Softmax', [asTensor(x)], [lineAxis(options), false, false]));
 }
 
 /** The logarithm of `softmax`, which stays accurate where that would round to 0. */
 export function logSoftmax(x: TensorLike, options?: LineOptions): Tensor {
+  refuseAfterOptions('logSoftmax', arguments, 2);
   return call('logSoftmax', () =>
     apply('Softmax', [asTensor(x)], [lineAxis(options), true, false]),
   );
@@ -41,11 +45,13 @@ export function logSoftmax(x: TensorLike, options?: LineOptions): Tensor {
 
 /** Divides by the L2 norm along an axis. Where that is 0, the result is 0. Integers give float32. */
 export function normalize(x: TensorLike, options?: LineOptions): Tensor {
+  refuseAfterOptions('normalize', arguments, 2);
   return call('normalize', () => apply('LpNormalization', [asTensor(x)], [lineAxis(options)]));
 }
 
 /** `(x - mean) / sqrt(variance + epsilon) * scale + bias`. Integers give float32. */
 export function layerNorm(x: TensorLike, options?: LayerNormOptions): Tensor {
+  refuseAfterOptions('layerNorm', arguments, 2);
   return call('layerNorm', () => {
     const given = readOptions(options, ['scale', 'bias', 'axis', 'epsilon']);
     const { scale, bias, axis = -1, epsilon = 1e-5 } = given;

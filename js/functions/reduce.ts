@@ -1,9 +1,11 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { boolean, dtypeCode, integer, oneOf, readOptions } from '../arguments.js';
 import { asIntegers, asTensor, type IntegersLike, type TensorLike } from '../convert/operands.js';
 import { reduceLikeNumpy, Reduction, type AxisOptions } from '../reduction.js';
 import { apply } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
 import { optional } from '../runtime/message.js';
+import { refuseAfterOptions } from '../surplus.js';
 import type { Tensor } from '../tensor.js';
 
 export type { AxisOptions };
@@ -35,6 +37,7 @@ export interface ArgOptions {
  * products wrap; an integer mean truncates towards zero; bool takes only 'max' and 'min'.
  */
 export function reduce(x: TensorLike, op: ReduceOp, options?: ReduceOptions): Tensor {
+  refuseAfterOptions('reduce', arguments, 3);
   return call('reduce', () => {
     const { axes, keepdims = false } = readOptions(options, ['axes', 'keepdims']);
     const attributes = [
@@ -61,36 +64,43 @@ function along(name: string, reduction: Reduction, x: TensorLike, options?: Axis
 
 /** The sum, accurate along every axis. Integers and bools widen to 64 bits. */
 export function sum(x: TensorLike, options?: AxisOptions): Tensor {
+  refuseAfterOptions('sum', arguments, 2);
   return along('sum', Reduction.Sum, x, options);
 }
 
 /** The arithmetic mean: float32 for integers and bools, and NaN over an empty axis. */
 export function mean(x: TensorLike, options?: AxisOptions): Tensor {
+  refuseAfterOptions('mean', arguments, 2);
   return along('mean', Reduction.Mean, x, options);
 }
 
 /** The product. Integers and bools widen to 64 bits. */
 export function prod(x: TensorLike, options?: AxisOptions): Tensor {
+  refuseAfterOptions('prod', arguments, 2);
   return along('prod', Reduction.Prod, x, options);
 }
 
 /** The largest element, or NaN if there is one. An empty axis gives the dtype's lowest value. */
 export function max(x: TensorLike, options?: AxisOptions): Tensor {
+  refuseAfterOptions('max', arguments, 2);
   return along('max', Reduction.Max, x, options);
 }
 
 /** The smallest element, or NaN if there is one. An empty axis gives the dtype's highest value. */
 export function min(x: TensorLike, options?: AxisOptions): Tensor {
+  refuseAfterOptions('min', arguments, 2);
   return along('min', Reduction.Min, x, options);
 }
 
 /** Whether any element is not zero. */
 export function any(x: TensorLike, options?: AxisOptions): Tensor {
+  refuseAfterOptions('any', arguments, 2);
   return along('any', Reduction.Any, x, options);
 }
 
 /** Whether no element is zero. */
 export function all(x: TensorLike, options?: AxisOptions): Tensor {
+  refuseAfterOptions('all', arguments, 2);
   return along('all', Reduction.All, x, options);
 }
 
@@ -111,10 +121,12 @@ function locate(name: 'argmax' | 'argmin', x: TensorLike, options?: ArgOptions):
 
 /** The int32 position of the first largest element, or of the first NaN. An empty axis is an error. */
 export function argmax(x: TensorLike, options?: ArgOptions): Tensor {
+  refuseAfterOptions('argmax', arguments, 2);
   return locate('argmax', x, options);
 }
 
 /** The int32 position of the first smallest element, or of the first NaN. An empty axis is an error. */
 export function argmin(x: TensorLike, options?: ArgOptions): Tensor {
+  refuseAfterOptions('argmin', arguments, 2);
   return locate('argmin', x, options);
 }

@@ -1,9 +1,11 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { boolean, integers, number, oneOf, readOptions, refuse } from '../arguments.js';
 import { asIntegers, asTensor, type IntegersLike, type TensorLike } from '../convert/operands.js';
 import { showList, TensorError } from '../errors.js';
 import { apply } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
 import { optional } from '../runtime/message.js';
+import { refuseAfterOptions } from '../surplus.js';
 import type { Tensor } from '../tensor.js';
 import { hasChannelsLast, type ImageLayout } from './image-layout.js';
 import { pad } from './layout.js';
@@ -105,6 +107,7 @@ export function resize(
   size: IntegersLike,
   options?: ResizeOptions,
 ): Tensor | Letterbox {
+  refuseAfterOptions('resize', arguments, 3);
   return call('resize', () => {
     const {
       mode = 'bilinear',

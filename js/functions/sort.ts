@@ -1,7 +1,9 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { boolean, dtypeCode, integer, readOptions } from '../arguments.js';
 import { asIntegers, asTensor, type TensorLike } from '../convert/operands.js';
 import { apply, applyAll } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
+import { refuseAfterOptions } from '../surplus.js';
 import type { Tensor } from '../tensor.js';
 import { reshape } from './reshape.js';
 
@@ -43,11 +45,13 @@ function sortAlong(name: 'sort' | 'argsort', x: TensorLike, options?: SortOption
 
 /** A sorted copy. The sort is stable, and NaN is the largest value. */
 export function sort(x: TensorLike, options?: SortOptions): Tensor {
+  refuseAfterOptions('sort', arguments, 2);
   return sortAlong('sort', x, options);
 }
 
 /** The int32 positions that would sort `x`. Equal elements keep their order. */
 export function argsort(x: TensorLike, options?: SortOptions): Tensor {
+  refuseAfterOptions('argsort', arguments, 2);
   return sortAlong('argsort', x, options);
 }
 
@@ -56,6 +60,7 @@ export function argsort(x: TensorLike, options?: SortOptions): Tensor {
  * and NaN is the largest value. `k` is at most the size of the axis.
  */
 export function topk(x: TensorLike, k: number | bigint | Tensor, options?: TopKOptions): TopK {
+  refuseAfterOptions('topk', arguments, 3);
   return call('topk', () => {
     const { axis = -1, largest = true } = readOptions(options, ['axis', 'largest']);
     const attributes = [integer('axis', axis), boolean('largest', largest), dtypeCode('int32')];

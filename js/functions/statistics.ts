@@ -1,8 +1,10 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { boolean, number, readOptions, refuse } from '../arguments.js';
 import { asIntegers, asTensor, type TensorLike } from '../convert/operands.js';
 import { reduceLikeNumpy, Reduction, type AxisOptions } from '../reduction.js';
 import { apply } from '../runtime/apply.js';
 import { call } from '../runtime/lifetime.js';
+import { refuseAfterOptions } from '../surplus.js';
 import type { Tensor } from '../tensor.js';
 import { reshape } from './reshape.js';
 
@@ -48,16 +50,19 @@ function spread(
 
 /** The mean squared deviation from the mean. Integers and bools give float32. */
 export function variance(x: TensorLike, options?: VarianceOptions): Tensor {
+  refuseAfterOptions('variance', arguments, 2);
   return spread('variance', Reduction.Variance, x, options);
 }
 
 /** The standard deviation: the square root of `variance`. */
 export function std(x: TensorLike, options?: VarianceOptions): Tensor {
+  refuseAfterOptions('std', arguments, 2);
   return spread('std', Reduction.Std, x, options);
 }
 
 /** The vector norm of the elements along the axes, as NumPy's `vector_norm`. Integers give float32. */
 export function norm(x: TensorLike, options?: NormOptions): Tensor {
+  refuseAfterOptions('norm', arguments, 2);
   return call('norm', () => {
     const { ord = 2, axis, keepdims } = readOptions(options, ['axis', 'keepdims', 'ord']);
     const reduction = NORMS.get(ord) ?? refuse('ord', '1, 2 or Infinity', ord);
@@ -67,6 +72,7 @@ export function norm(x: TensorLike, options?: NormOptions): Tensor {
 
 /** `log(sum(exp(x)))`, computed without overflow. Integers give float32. */
 export function logsumexp(x: TensorLike, options?: AxisOptions): Tensor {
+  refuseAfterOptions('logsumexp', arguments, 2);
   return call('logsumexp', () =>
     reduceLikeNumpy(Reduction.LogSumExp, x, readOptions(options, ['axis', 'keepdims'])),
   );
@@ -74,6 +80,7 @@ export function logsumexp(x: TensorLike, options?: AxisOptions): Tensor {
 
 /** Running sums. Floats add up in float64; integers and bools widen to 64 bits. */
 export function cumsum(x: TensorLike, options?: CumsumOptions): Tensor {
+  refuseAfterOptions('cumsum', arguments, 2);
   return call('cumsum', () => {
     const given = readOptions(options, ['axis', 'exclusive', 'reverse']);
     const { axis = null, exclusive = false, reverse = false } = given;

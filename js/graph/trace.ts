@@ -1,9 +1,11 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { boolean, readOptions, record } from '../arguments.js';
 import { asTensor, type TensorLike } from '../convert/operands.js';
 import { core } from '../runtime/core.js';
 import { about, call, scopeOf } from '../runtime/lifetime.js';
 import { fields, readList, request } from '../runtime/message.js';
 import { FROM_REPLY, Resource } from '../runtime/resource.js';
+import { refuseAfterOptions } from '../surplus.js';
 import { handleOf, readTensor, type Tensor } from '../tensor.js';
 import { Graph } from './graph.js';
 import { Trace, whileTracing } from './open-trace.js';
@@ -41,6 +43,7 @@ export function graph<Input extends string, Output extends string>(
   build: (inputs: Record<Input, Tensor>) => Record<Output, TensorLike>,
   options?: GraphOptions,
 ): Graph<Input, Output> {
+  refuseAfterOptions('graph', arguments, 3);
   const optimize = call('graph', () =>
     boolean('optimize', readOptions(options, ['optimize']).optimize ?? true),
   );

@@ -91,7 +91,7 @@ export function apply(op: string, inputs: readonly Input[], attributes = NO_ATTR
   return first;
 }
 
-/** `applyAll` for an operator that writes into an input, and so refuses symbolic values. */
+/** `applyAll` for a call that writes into an input or reads its result: it refuses symbolic values. */
 export function applyNow(
   op: string,
   inputs: readonly Input[],

@@ -1,7 +1,9 @@
+/* eslint-disable prefer-rest-params -- see surplus.ts */
 import createCore from '#glue';
 import { defaultWasmUrl } from '#platform';
 import { integer, readOptions, refuse } from '../arguments.js';
 import { TensorError } from '../errors.js';
+import { refuseAfterOptions } from '../surplus.js';
 import { compile, isLocation, isWasmSource, missingFeature, type WasmSource } from './compile.js';
 import { attach, type Core } from './core.js';
 import { call } from './lifetime.js';
@@ -32,6 +34,7 @@ let started: { done: Promise<void>; maxBytes: number } | undefined;
  * result; after a failure, the next call tries again.
  */
 export async function init(options?: InitOptions): Promise<void> {
+  refuseAfterOptions('init', arguments, 1);
   const { wasm, maxBytes } = call('init', () => checkOptions(options));
   started ??= {
     maxBytes: maxBytes ?? MAX_BYTES,

@@ -97,6 +97,21 @@ test('a function without options refuses one, and any other argument too many', 
   }
 });
 
+test('nothing may follow the options', async () => {
+  for (const { name, argumentsOf, options } of calls) {
+    if (options.length === 0 && name !== 'slice') continue;
+    sw.scope(() => {
+      const args = argumentsOf(operands(sw));
+      const withExtra = (extra) => () => invoke(sw, name, [...args, extra]);
+      assertFails(withExtra({ axis: 0 }), 'value', `${name}: too many arguments`);
+      assert.doesNotThrow(withExtra(undefined));
+    });
+  }
+  assertFails(() => sw.graph({}, () => ({}), {}, 0), 'value', 'graph: too many arguments');
+  await assert.rejects(sw.init({}, 0), /init: too many arguments/);
+  await assert.rejects(sw.loadOnnx(new Uint8Array(), {}, 0), /loadOnnx: too many arguments/);
+});
+
 test('each method is its function, and refuses any other receiver', () => {
   for (const { name, argumentsOf } of calls.filter(({ name }) => name in sw.Tensor.prototype)) {
     sw.scope(() => {
