@@ -14,8 +14,8 @@ using RowConversion = void (*)(void* target, const void* source, Index stride, I
 
 template <class To, class From>
 inline constexpr bool kConvertsInPairs =
-    (std::is_same_v<To, double> &&
-     (std::is_same_v<From, float> || std::is_same_v<From, int32_t>)) ||
+    (std::is_same_v<To, double> && (std::is_same_v<From, float> || std::is_same_v<From, int32_t> ||
+                                    std::is_same_v<From, int64_t>)) ||
     (std::is_same_v<To, float> && std::is_same_v<From, double>) ||
     (std::is_same_v<To, int64_t> && std::is_same_v<From, int32_t>);
 
@@ -52,7 +52,9 @@ void convertElements(void* target, const void* source, Index stride, Index count
     STRIDEWISE_PLAIN_LOOP
     for (; stride == 1 && i <= count - 2; i += 2) {
       const auto pair = hn::LoadU(hn::FixedTag<From, 2>(), from + i);
-      if constexpr (sizeof(To) == 8) {
+      if constexpr (sizeof(To) == sizeof(From)) {
+        hn::StoreU(hn::ConvertTo(d, pair), d, to + i);
+      } else if constexpr (sizeof(To) == 8) {
         hn::StoreU(hn::PromoteTo(d, pair), d, to + i);
       } else {
         hn::StoreU(hn::DemoteTo(d, pair), d, to + i);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "kernels/keep_pointer.h"
+#include "kernels/barriers.h"
 
 namespace stridewise::kernels {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/keep_pointer.h"
+#include "kernels/barriers.h"
 
 namespace stridewise::kernels {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "kernels/keep_pointer.h"
+#include "kernels/barriers.h"
 #include "kernels/vector_math.h"
 
 namespace stridewise::kernels {

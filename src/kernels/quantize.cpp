@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "kernels/keep_pointer.h"
+#include "kernels/barriers.h"
 #include "kernels/vector_math.h"
 
 namespace stridewise::kernels {

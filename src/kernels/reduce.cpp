@@ -145,7 +145,13 @@ class ReduceJob {
 
   void divide(Index size, double divisor) {
     auto* const values = totals_.values<double>();
-    for (Index i = 0; i < size; ++i) values[i] /= divisor;
+    if (out_.dtype() == DType::Float32) {
+      // The reciprocal's error is lost in rounding to float32.
+      const double factor = 1 / divisor;
+      for (Index i = 0; i < size; ++i) values[i] *= factor;
+    } else {
+      for (Index i = 0; i < size; ++i) values[i] /= divisor;
+    }
   }
 
   void store(std::byte* target, Run run, DType dtype) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "kernels/keep_pointer.h"
+#include "kernels/barriers.h"
 #include "kernels/reduce_rules.h"
 
 // The vector loops of a `Reducer`, for any rule. They are unrolled by hand where it pays; the
@@ -17,6 +17,9 @@ inline constexpr Index kRowsPerPass = 8;
 template <class T>
 inline constexpr bool kIsWorthUnrolling = std::is_floating_point_v<T> || sizeof(T) < 8;
 
+template <class Rule>
+inline constexpr bool kIsExtreme = requires { Rule::pick; };
+
 template <class Rule, class T = typename Rule::Input>
 HWY_INLINE typename Rule::Partial liftAt(const T* at) {
   return Rule::lift(hn::LoadU(Tag<T>(), at));
@@ -27,7 +30,7 @@ template <class Rule, class T = typename Rule::Input>
 HWY_INLINE typename Rule::Partial liftAt(const T* at, hn::Mask<Tag<T>> skipped) {
   const Tag<T> d;
   // An extreme may see an element twice.
-  if constexpr (requires { Rule::pick; }) return liftAt<Rule>(at);
+  if constexpr (kIsExtreme<Rule>) return liftAt<Rule>(at);
   if constexpr (Rule::kIdentity == 0)
     return Rule::lift(hn::IfThenZeroElse(skipped, hn::LoadU(d, at)));
   return Rule::lift(hn::IfThenElse(skipped, hn::Set(d, Rule::kIdentity), hn::LoadU(d, at)));
@@ -53,8 +56,8 @@ HWY_INLINE hn::Mask<Tag<T>> overlapOf(Index length) {
       hn::BitCast(Tag<T>(), hn::LoadU(Tag<uint8_t>(), bytes + fresh * sizeof(T))));
 }
 
-/// Reduces at most `kPartialVectors` vectors. The vector that ends at `at + count` is readable, and
-/// `overlap` is `overlapOf(count)` unless only whole vectors remain.
+/// Reduces as many vectors as one `Partial` is good for. The vector that ends at `at + count` is
+/// readable, and `overlap` is `overlapOf(count)` unless only whole vectors remain.
 template <class Rule, class T = typename Rule::Input>
 HWY_INLINE typename Rule::Total reduceRun(const T* at, Index count, hn::Mask<Tag<T>> overlap) {
   constexpr Index kN = kLanes<T>;
@@ -69,6 +72,7 @@ HWY_INLINE typename Rule::Total reduceRun(const T* at, Index count, hn::Mask<Tag
   }
   HWY_UNROLL(1)
   for (; count >= 8 * kN; count -= 8 * kN, at += 8 * kN) {
+    keepAsPointer(at);
     partial = Rule::merge(
         partial, Rule::merge(Rule::merge(pair(0), pair(2)), Rule::merge(pair(4), pair(6))));
   }
@@ -128,7 +132,8 @@ void finishTotals(Totals& totals, Index count, Index period) {
 template <class Rule>
 void reduceRows(Totals& totals, const Plane& source, const Place& place) {
   using T = typename Rule::Input;
-  constexpr Index kRun = rules::kPartialVectors * kLanes<T>;
+  // An extreme loses nothing over a long run.
+  constexpr Index kRun = (kIsExtreme<Rule> ? 32 : 1) * rules::kPartialVectors * kLanes<T>;
   const Plane plane = source;
   const Index length = plane.inner.size;
   const Index output = place.output;
@@ -163,154 +168,62 @@ HWY_INLINE void addPassOfColumns(Totals& totals, Index output, const T* at, Inde
   }
 }
 
-template <class Rule>
-void reduceColumns(Totals& totals, const Plane& source, const Place& place) {
-  using T = typename Rule::Input;
+/// Adds `rows` rows that lie `stride` apart to the totals of their columns.
+template <class Rule, class T = typename Rule::Input>
+HWY_INLINE void addRowsToColumns(Totals& totals, Index output, const T* top, Index rows,
+                                 Index stride, Index width) {
   constexpr Index kN = kLanes<T>;
-  const Plane plane = source;
-  const Index width = plane.inner.size;
-  const Index stride = plane.outer.stride;
-  const Index output = place.output;
-  for (Index first = 0; first < plane.outer.size; first += kRowsPerPass) {
-    const Index rows = std::min(kRowsPerPass, plane.outer.size - first);
-    const T* const top = plane.row<T>(first);
-    Index column = 0;
-    if (kIsWorthUnrolling<T> && rows == kRowsPerPass) {
-      HWY_UNROLL(1)
-      for (; column + 2 * kN <= width; column += 2 * kN) {
-        addPassOfColumns<Rule>(totals, output + column, top + column, stride);
-      }
+  Index column = 0;
+  if constexpr (kIsWorthUnrolling<T>) {
+    HWY_UNROLL(1)
+    for (; rows == kRowsPerPass && column + 2 * kN <= width; column += 2 * kN) {
+      addPassOfColumns<Rule>(totals, output + column, top + column, stride);
     }
     HWY_UNROLL(1)
-    for (; column < width; column += kN) {
-      const Index start = std::min(column, width - kN);
-      const auto skipped = hn::FirstN(Tag<T>(), column - start);
-      const T* at = top + start;
-      auto partial = liftAt<Rule>(at, skipped);
+    for (; column + 2 * kN <= width; column += 2 * kN) {
+      const T* at = top + column;
+      auto left = liftAt<Rule>(at);
+      auto right = liftAt<Rule>(at + kN);
       HWY_UNROLL(1)
       for (Index row = 1; row < rows; ++row) {
         at += stride;
-        partial = Rule::merge(partial, liftAt<Rule>(at, skipped));
+        keepAsPointer(at);
+        left = Rule::merge(left, liftAt<Rule>(at));
+        right = Rule::merge(right, liftAt<Rule>(at + kN));
       }
-      Rule::addLanes(totals, output + start, partial);
+      Rule::addLanes(totals, output + column, left);
+      Rule::addLanes(totals, output + column + kN, right);
     }
   }
-}
-
-template <class Rule>
-void startPositions(Totals& totals, Index count) {
-  startTotals<Rule>(totals, count);
-  fillVectors<int32_t>(totals.extras<int32_t>(), count, 0);
-}
-
-/// The first position of `value`, which is there, perhaps as a NaN.
-template <class T>
-HWY_INLINE Index findValue(const T* at, Index count, T value) {
-  const Tag<T> d;
-  Index i = 0;
-  for (; i + kLanes<T> <= count; i += kLanes<T>) {
-    const auto v = hn::LoadU(d, at + i);
-    auto matches = hn::Eq(v, hn::Set(d, value));
-    if constexpr (std::is_floating_point_v<T>) matches = hn::Or(matches, hn::IsNaN(v));
-    if (!hn::AllFalse(d, matches)) return i + hn::FindKnownFirstTrue(d, matches);
+  HWY_UNROLL(1)
+  for (; column < width; column += kN) {
+    const Index start = std::min(column, width - kN);
+    const auto skipped = hn::FirstN(Tag<T>(), column - start);
+    const T* at = top + start;
+    auto partial = liftAt<Rule>(at, skipped);
+    HWY_UNROLL(1)
+    for (Index row = 1; row < rows; ++row) {
+      at += stride;
+      partial = Rule::merge(partial, liftAt<Rule>(at, skipped));
+    }
+    Rule::addLanes(totals, output + start, partial);
   }
-  while (at[i] != value && !(std::is_floating_point_v<T> && std::isnan(at[i]))) ++i;
-  return i;
 }
 
-/// Finds the run that holds the extreme at the speed of a plain max, then searches that run alone.
+/// A pass takes one row from each of `kRowsPerPass` bands, so that each of its streams goes on
+/// where the last pass left off, as the prefetcher expects.
 template <class Rule>
-void locateInRows(Totals& totals, const Plane& source, const Place& place) {
+void reduceColumns(Totals& totals, const Plane& source, const Place& place) {
   using T = typename Rule::Input;
-  constexpr Index kRun = rules::kPartialVectors * kLanes<T>;
   const Plane plane = source;
-  const Index length = plane.inner.size;
-  const auto overlap = overlapOf<T>(length);
-  ShortRow<T> shortRow;
-  for (Index row = 0; row < plane.outer.size; ++row) {
-    const T* at = plane.row<T>(row);
-    if (HWY_UNLIKELY(length < kLanes<T>)) at = shortRow.hold(at, length, Rule::kIdentity);
-    T best = Rule::kIdentity;
-    Index found = 0;
-    for (Index done = 0; done < length; done += kRun) {
-      const T value = reduceRun<Rule>(at + done, std::min(kRun, length - done), overlap);
-      if (Rule::beats(value, best)) {
-        best = value;
-        found = done;
-      }
-    }
-    found += findValue(at + found, std::min(kRun, length - found), best);
-    // Planes do not arrive in the order of their positions when several axes are reduced.
-    const auto position = static_cast<int32_t>(place.position + found * place.positionStep);
-    T& total = totals.values<T>()[place.output + row];
-    int32_t& winner = totals.extras<int32_t>()[place.output + row];
-    if (Rule::beats(best, total) || (position < winner && !Rule::beats(total, best))) {
-      total = best;
-      winner = position;
-    }
-  }
-}
-
-/// Sets `positions[i]` to `offset + rows[i]` for each lane of `rows` that is not zero.
-template <class V>
-HWY_INLINE void updatePositions(int32_t* positions, V rows, Index offset) {
-  using Lane = hn::TFromV<V>;
-  if constexpr (sizeof(Lane) < 4) {
-    const Tag<hwy::MakeWide<Lane>> wider;
-    updatePositions(positions, hn::PromoteLowerTo(wider, rows), offset);
-    updatePositions(positions + kLanes<Lane> / 2, hn::PromoteUpperTo(wider, rows), offset);
-  } else if constexpr (sizeof(Lane) > 4) {
-    updatePositions(positions, hn::TruncateTo(hn::Full64<uint32_t>(), rows), offset);
-  } else {
-    const hn::RebindToSigned<hn::DFromV<V>> d;
-    const auto row = hn::BitCast(d, rows);
-    hn::StoreU(hn::IfThenElse(hn::Eq(row, hn::Zero(d)), hn::LoadU(d, positions),
-                              hn::Add(row, hn::Set(d, static_cast<int32_t>(offset)))),
-               d, positions);
-  }
-}
-
-/// For one reduced axis, whose planes arrive in order.
-template <class Rule>
-void locateInColumns(Totals& totals, const Plane& source, const Place& place) {
-  using T = typename Rule::Input;
-  using Lane = hwy::MakeUnsigned<T>;
-  constexpr Index kN = kLanes<T>;
-  const Tag<T> d;
-  const Tag<Lane> du;
-  const Plane plane = source;
-  T* const values = totals.values<T>() + place.output;
-  int32_t* const positions = totals.extras<int32_t>() + place.output;
-  for (Index first = 0; first < plane.outer.size; first += kRowsPerPass) {
-    const Index rows = std::min(kRowsPerPass, plane.outer.size - first);
-    const Index offset = place.position + first - 1;
-    for (Index column = 0; column < plane.inner.size; column += 2 * kN) {
-      // Columns may be seen twice, since an element never beats itself.
-      const Index left = std::min(column, plane.inner.size - kN);
-      const Index right = std::min(column + kN, plane.inner.size - kN);
-      auto leftBest = hn::LoadU(d, values + left);
-      auto rightBest = hn::LoadU(d, values + right);
-      auto leftRow = hn::Zero(du);
-      auto rightRow = hn::Zero(du);
-      auto ordinal = hn::Zero(du);
-      const auto consider = [&](const T* at, Vec<T>& best, Vec<Lane>& bestRow) HWY_ATTR {
-        const auto v = hn::LoadU(d, at);
-        const auto wins = Rule::beats(v, best);
-        best = hn::IfThenElse(wins, v, best);
-        bestRow = hn::IfThenElse(hn::RebindMask(du, wins), ordinal, bestRow);
-      };
-      HWY_UNROLL(1)
-      for (Index row = 0; row < rows; ++row) {
-        const T* const at = plane.row<T>(first + row);
-        ordinal = hn::Add(ordinal, hn::Set(du, 1));
-        consider(at + left, leftBest, leftRow);
-        consider(at + right, rightBest, rightRow);
-      }
-      hn::StoreU(leftBest, d, values + left);
-      hn::StoreU(rightBest, d, values + right);
-      updatePositions(positions + left, leftRow, offset);
-      updatePositions(positions + right, rightRow, offset);
-    }
+  const Index output = place.output;
+  const Index band = plane.outer.size / kRowsPerPass;
+  const Index leftOver = plane.outer.size % kRowsPerPass;
+  for (Index pass = 0; pass < band + (leftOver > 0 ? 1 : 0); ++pass) {
+    const bool isWhole = pass < band;
+    addRowsToColumns<Rule>(totals, output, plane.row<T>(isWhole ? pass : band * kRowsPerPass),
+                           isWhole ? kRowsPerPass : leftOver,
+                           plane.outer.stride * (isWhole ? band : 1), plane.inner.size);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "kernels/barriers.h"
 #include "kernels/reducers.h"
 #include "kernels/vector_math.h"
 
@@ -124,7 +125,7 @@ struct SplitSum : IntegerSum {
     return {lanes, hn::ShiftRight<kHalf>(lanes)};
   }
   static HWY_INLINE Partial merge(Partial a, Partial b) {
-    return {hn::Add(a.wrapped, b.wrapped), hn::Add(a.high, b.high)};
+    return {keepAsTree(hn::Add(a.wrapped, b.wrapped)), keepAsTree(hn::Add(a.high, b.high))};
   }
   static HWY_INLINE Vec<Lane> low(Partial p) {
     return hn::Sub(p.wrapped, hn::ShiftLeft<kHalf>(p.high));
@@ -225,12 +226,9 @@ struct Extreme {
 
   /// Whether `a` replaces `b`. The first NaN beats everything.
   static HWY_INLINE bool beats(T a, T b) { return !(kLargest ? a <= b : a >= b) && !isNan(b); }
-  static HWY_INLINE Mask beats(Vec<T> a, Vec<T> b) {
-    if constexpr (Limits::has_infinity) {
-      return hn::AndNot(kLargest ? hn::Le(a, b) : hn::Ge(a, b), hn::Eq(b, b));
-    } else {
-      return kLargest ? hn::Gt(a, b) : hn::Lt(a, b);
-    }
+  /// The same, if `a` is a number.
+  static HWY_INLINE Mask exceeds(Vec<T> a, Vec<T> b) {
+    return kLargest ? hn::Gt(a, b) : hn::Lt(a, b);
   }
   static HWY_INLINE bool isNan(T value) { return Limits::has_infinity && std::isnan(value); }
 
@@ -247,7 +245,9 @@ struct Extreme {
     return {value, kLargest ? hn::Le(b, value) : hn::Ge(b, value)};
   }
   static HWY_INLINE Partial merge(Partial a, Partial b) {
-    return {pick(a.value, b.value), hn::And(a.isNumber, b.isNumber)};
+    const Mask isNumber = hn::And(a.isNumber, b.isNumber);
+    return {keepAsTree(pick(a.value, b.value)),
+            Limits::has_infinity ? keepAsTree(isNumber) : isNumber};
   }
   static HWY_INLINE Total collapse(Partial p) {
     if (Limits::has_infinity && !hn::AllTrue(Tag<T>(), p.isNumber)) return Limits::quiet_NaN();

@@ -1,5 +1,6 @@
 #include "kernels/reducers.h"
 
+#include "kernels/locate_loops.h"
 #include "kernels/reduce_loops.h"
 
 namespace stridewise::kernels {

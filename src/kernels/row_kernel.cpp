@@ -55,10 +55,16 @@ void RowKernel::runRagged(std::byte* out, const RowInputs& in, Index count) cons
     copyFewElements(out, results.bytes.data(), count, resultSize);
     return;
   }
-  // The last group overlaps the one before it. It goes first, since `out` may be an input.
+  // The last group overlaps the one before it.
   const auto start = static_cast<size_t>(count - kGroup);
   if (!in.a.repeats()) last.a.data += start * itemSize(a);
   if (!in.b.repeats() && in.b.data != nullptr) last.b.data += start * itemSize(b);
+  if (out != in.a.data && out != in.b.data) {
+    loop(out, in, count - count % kGroup);
+    loop(out + start * resultSize, last, kGroup);
+    return;
+  }
+  // In place it must go first, although that defeats the prefetcher.
   loop(results.bytes.data(), last, kGroup);
   loop(out, in, count - count % kGroup);
   const Tag<uint8_t> d;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/barriers.h"
 #include "kernels/row_kernel.h"
 #include "kernels/simd.h"
 
@@ -22,7 +23,10 @@ class StreamReader {
 
   T element() const { return *at_; }
   Vec<T> vector(Index i = 0) const { return hn::LoadU(Tag<T>(), at_ + i * kLanes<T>); }
-  void advance() { at_ += step_; }
+  void advance() {
+    at_ += step_;
+    keepAsPointer(at_);
+  }
 
  private:
   const T* at_;
@@ -60,15 +64,33 @@ void vectorLoop(void* out, const RowInputs& in, Index count) {
   }
   T* to = static_cast<T*>(out);
   const T* const end = to + count;
+  const auto step = [&](const auto& vectorOfB) __attribute__((always_inline)) {
+    // All loads come first, so that none waits to learn whether a store overlaps it.
+    Vec<T> results[kUnroll];
+    for (Index i = 0; i < kUnroll; ++i) {
+      const auto readB = [&] { return vectorOfB(i); };
+      results[i] = applyToLanes<Function>(a.vector(i), readB, alpha, beta);
+    }
+    for (Index i = 0; i < kUnroll; ++i) hn::StoreU(results[i], d, to + i * kLanes<T>);
+    a.advance();
+    to += kStep;
+    keepAsPointer(to);
+  };
+  // A light function is limited by its loads, so a scalar is worth a register.
+  if constexpr (kUnroll > 1 && kTakesTwo<Function, Vec<T>>) {
+    if (in.b.repeats()) {
+      const Vec<T> scalar = b.vector();
+      STRIDEWISE_PLAIN_LOOP
+      do {
+        step([&](Index) { return scalar; });
+      } while (to != end);
+      return;
+    }
+  }
   STRIDEWISE_PLAIN_LOOP
   do {
-    for (Index i = 0; i < kUnroll; ++i) {
-      const auto readB = [&] { return b.vector(i); };
-      hn::StoreU(applyToLanes<Function>(a.vector(i), readB, alpha, beta), d, to + i * kLanes<T>);
-    }
-    a.advance();
+    step([&](Index i) { return b.vector(i); });
     if constexpr (kTakesTwo<Function, Vec<T>>) b.advance();
-    to += kStep;
   } while (to != end);
 }
 

@@ -1,5 +1,6 @@
 #include "kernels/select.h"
 
+#include "kernels/barriers.h"
 #include "kernels/row_loops.h"
 #include "kernels/staging.h"
 
@@ -33,6 +34,9 @@ void blendRun(std::byte* target, const std::byte* condition, const std::byte* wh
   const auto* x = reinterpret_cast<const T*>(whenTrue);
   const auto* y = reinterpret_cast<const T*>(whenFalse);
   for (; count >= 16; count -= 16, to += 16, flags += 16, x += 16, y += 16) {
+    keepAsPointer(to);
+    keepAsPointer(x);
+    keepAsPointer(y);
     blendGroup<T, uint8_t>(to, hn::VecFromMask(d, hn::Eq(hn::LoadU(d, flags), hn::Zero(d))), x, y);
   }
   STRIDEWISE_PLAIN_LOOP

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "kernels/keep_pointer.h"
+#include "kernels/barriers.h"
 #include "kernels/window.h"
 
 // Folds each channel over a window, as pools and depthwise convolutions do. A Fold has, for any
