@@ -8,7 +8,7 @@
 
 namespace stridewise::onnx {
 
-inline constexpr int kLatestOpset = 27;
+inline constexpr int kLatestOpset = 29;
 
 /// How many inputs or outputs a node may list. The first `min` inputs may not be omitted.
 struct Arity {

@@ -9,11 +9,22 @@
 namespace stridewise {
 namespace {
 
-Type gemmOperandType(const Type& matrix, bool transposes, std::string_view role) {
-  requireRank(matrix, 2, role);
-  Type type = matrix.ranked ? matrix : Type::ofRank(matrix.dtype, 2);
-  if (transposes) std::swap(type.dims[0], type.dims[1]);
+Type requireMatrix(const Type& type, std::string_view role) {
+  requireRank(type, 2, role);
+  return type.ranked ? type : Type::ofRank(type.dtype, 2);
+}
+
+Type gemmOperandType(Type type, bool transposes) {
+  if (transposes && type.rank() >= 2) std::swap(type.dims[type.rank() - 2], type.dims.back());
   return type;
+}
+
+Tensor gemmOperand(const Tensor& operand, bool transposes) {
+  if (!transposes || operand.rank() < 2) return operand;
+  Permutation order;
+  for (size_t axis = 0; axis < operand.rank(); ++axis) order.push_back(axis);
+  std::swap(order[order.size() - 2], order.back());
+  return operand.permuted(order);
 }
 
 /// Integers are scaled in float64, and stay exact when there is nothing to scale by.
@@ -29,8 +40,10 @@ Tensor scaledGemmTerm(const Tensor& term, float factor) {
 Types Gemm::infer(Operands in) const {
   const DType dtype = in[0].dtype;
   requireDType(in[1], dtype, "B");
-  const Type result = productType(gemmOperandType(in[0], transposesA, "A"),
-                                  gemmOperandType(in[1], transposesB, "B"), dtype);
+  const Type a = takesAnyRank ? Type(in[0]) : requireMatrix(in[0], "A");
+  const Type b = requireMatrix(in[1], "B");
+  const Type result =
+      productType(gemmOperandType(a, transposesA), gemmOperandType(b, transposesB), dtype);
   if (in.has(2)) {
     requireDType(in[2], dtype, "C");
     checkBroadcastsTo(in[2], result);
@@ -40,8 +53,7 @@ Types Gemm::infer(Operands in) const {
 
 void Gemm::run(Inputs in, Outputs& out) const {
   const auto operand = [&](size_t i, bool transposes) {
-    return kernels::converted(transposes ? in[i].permuted({1, 0}) : in[i],
-                              productDType(out.dtype()));
+    return kernels::converted(gemmOperand(in[i], transposes), productDType(out.dtype()));
   };
   Tensor result =
       scaledGemmTerm(evaluate(MatMul{}, {operand(0, transposesA), operand(1, transposesB)}), alpha);

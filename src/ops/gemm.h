@@ -12,8 +12,10 @@ struct Gemm {
   float beta = 1;
   bool transposesA = false;
   bool transposesB = false;
+  /// Whether a may also be a vector, or a stack of matrices of which each is transposed.
+  bool takesAnyRank = false;
 
-  auto attributes() { return std::tie(alpha, beta, transposesA, transposesB); }
+  auto attributes() { return std::tie(alpha, beta, transposesA, transposesB, takesAnyRank); }
   Types infer(Operands in) const;
   void run(Inputs in, Outputs& out) const;
 };

@@ -64,7 +64,10 @@ test('one error lists all that is unsupported, subgraphs included', async () => 
 
 test('operators and attributes belong to their opsets', async () => {
   const at = (opset, ...nodes) => model({ opset, inputs: [x], nodes });
-  await lacks(at(28, node('Relu', ['x'], ['y'])), ['opset 28 (the latest is 27)']);
+  await lacks(at(30, node('Relu', ['x'], ['y'])), ['opset 30 (the latest is 29)']);
+  await lacks(at(28, node('Cast', ['x'], ['y'], { to: 28 })), ['dtype float6e3m2']);
+  const mean = node('ScatterND', ['x', 'x', 'x'], ['y'], { reduction: 'mean' });
+  await lacks(at(28, mean), ['attribute ScatterND.reduction = mean']);
   await lacks(at(14, node('CastLike', ['x', 'x'], ['y'])), ['operator CastLike in opset 14']);
   await lacks(at(14, node('Shape', ['x'], ['y'], { start: 1 })), ['attribute Shape.start']);
   const cast = node('Cast', ['x'], ['y'], { to: 1, saturate: 1, round_mode: 'up' });

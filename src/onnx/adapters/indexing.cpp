@@ -7,6 +7,7 @@
 #include "ops/nonzero.h"
 #include "ops/pad.h"
 #include "ops/scatter.h"
+#include "ops/scatter_mean.h"
 #include "ops/select.h"
 #include "ops/slice.h"
 #include "ops/squeeze.h"
@@ -33,11 +34,19 @@ kernels::ScatterMode scatterModeOf(OnnxNode& node) {
   return node.choose<kernels::ScatterMode>("reduction", {"none", "add", "mul", "max", "min"});
 }
 
-void lowerScatterElements(OnnxNode& node) {
-  node.become(ScatterElements{node.get<int64_t>("axis", 0), scatterModeOf(node)});
+bool scattersMean(OnnxNode& node) {
+  return node.opset() >= 29 && node.find<std::string_view>("reduction") == "mean";
 }
 
-void lowerScatterND(OnnxNode& node) { node.become(ScatterND{scatterModeOf(node)}); }
+void lowerScatterElements(OnnxNode& node) {
+  const int64_t axis = node.get<int64_t>("axis", 0);
+  node.become(scattersMean(node) ? Op(ScatterMean{axis})
+                                 : Op(ScatterElements{axis, scatterModeOf(node)}));
+}
+
+void lowerScatterND(OnnxNode& node) {
+  node.become(scattersMean(node) ? Op(ScatterMean{}) : Op(ScatterND{scatterModeOf(node)}));
+}
 
 Pad padOf(OnnxNode& node) {
   constexpr std::array kModes{BorderMode::Constant, BorderMode::Edge, BorderMode::Reflect,

@@ -1,19 +1,43 @@
 #include <array>
 
 #include "onnx/adapter.h"
+#include "ops/elementwise.h"
 #include "ops/gemm.h"
 #include "ops/matmul.h"
 #include "ops/matmul_integer.h"
 #include "ops/quantize.h"
+#include "ops/reshape.h"
 
 namespace stridewise::onnx {
 namespace {
 
+Gemm readGemm(OnnxNode& node) {
+  return {node.get<float>("alpha", 1), node.get<float>("beta", 1), node.get<bool>("transA", false),
+          node.get<bool>("transB", false)};
+}
+
 void lowerGemm(OnnxNode& node) {
   // Before opset 7 this only permitted the broadcasting that has been automatic since.
   if (node.opset() < 7) node.ignore("broadcast");
-  node.become(Gemm{node.get<float>("alpha", 1), node.get<float>("beta", 1),
-                   node.get<bool>("transA", false), node.get<bool>("transB", false)});
+  node.become(readGemm(node));
+}
+
+void lowerGemmOfAnyRank(OnnxNode& node) {
+  Gemm gemm = readGemm(node);
+  if (gemm.transposesA || gemm.alpha != 1 || gemm.beta != 1) {
+    gemm.takesAnyRank = true;
+    node.become(gemm);
+    return;
+  }
+  // A packed Gemm takes only a matrix, but a packed MatMul any rank. Either order of the two axes
+  // checks that B is a matrix.
+  const Transpose order{gemm.transposesB ? Ints{1, 0} : Ints{0, 1}};
+  const ValueIds factors{node.input(0), node.emit(order, {node.input(1)})};
+  if (node.hasInput(2)) {
+    node.become(Binary{BinaryKind::Add}, {node.emit(MatMul{}, factors), node.input(2)});
+  } else {
+    node.become(MatMul{}, factors);
+  }
 }
 
 QuantizationGroups readQuantizationGroups(OnnxNode& node) {
@@ -45,6 +69,7 @@ constexpr auto kProductAdapters = std::to_array<Adapter>({
     {"DynamicQuantizeLinear", 11, 1, 3, lowerTo<DynamicQuantizeLinear>},
     {"Gemm", 1, 3, 1, lowerGemm},
     {"Gemm", 11, {2, 3}, 1, lowerGemm},
+    {"Gemm", 29, {2, 3}, 1, lowerGemmOfAnyRank},
     {"MatMul", 1, 2, 1, lowerTo<MatMul>},
     {"MatMulInteger", 10, {2, 4}, 1, lowerTo<MatMulInteger>},
     {"QuantizeLinear", 10, {2, 3}, 1, lowerQuantizeLinear},
