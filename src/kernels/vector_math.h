@@ -156,14 +156,15 @@ HWY_INLINE Floats erf(Floats x) {
   return hn::CopySignToAbs(atMost(hn::Mul(a, hn::Div(p, q)), splat(1.0F)), x);
 }
 
-/// The exact form, `x * P(X < x)` for a standard normal X. Within `3e-7 * |x|`.
+/// The exact form, `x * P(X < x)` for a standard normal X. Within `4e-7 * |x|`, and in the
+/// negative tail within ONNX's tolerance of `1e-7 + 1e-3 * |result|`.
 HWY_INLINE Floats gelu(Floats x) {
   // The root of `P(X > a)` is a ratio of short polynomials, which is exactly 0 at the clamp.
-  const Floats a = atMost(hn::Abs(x), splat(5.5F));
-  const Floats p = polynomial(a, 0.12148965F, -0.050669275F, 0.0066274116F, -0.00022768702F);
-  const Floats q = polynomial(a, 0.9449678F, -0.18894486F, 0.12308612F, -0.010142693F,
-                              0.0029800076F, 0.0004538271F);
-  const Floats root = hn::Div(hn::Mul(hn::Sub(splat(5.5F), a), p), q);
+  const Floats a = atMost(hn::Abs(x), splat(5.75F));
+  const Floats p = polynomial(a, 0.11620749F, -0.054542795F, 0.008658127F, -0.00045578874F);
+  const Floats q = polynomial(a, 0.9449678F, -0.2308906F, 0.13071516F, -0.015340676F, 0.0034484358F,
+                              0.00027985987F);
+  const Floats root = hn::Div(hn::Mul(hn::Sub(splat(5.75F), a), p), q);
   return hn::NegMulAdd(a, hn::Mul(root, root), atLeast(x, splat(0.0F)));
 }
 

@@ -61,7 +61,7 @@ TEST_CASE("float32 transcendentals keep their error bounds", "[elementwise]") {
        {4, 0, true}},
       {UnaryKind::Gelu,
        [](double x) { return gatedExactly(x, std::erfc(-x / std::numbers::sqrt2) / 2); },
-       {1, 3e-7}},
+       {1, 4e-7}},
       {UnaryKind::GeluTanh,
        [](double x) {
          const double inner = std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x);
@@ -78,6 +78,17 @@ TEST_CASE("float32 transcendentals keep their error bounds", "[elementwise]") {
       if (!bound.allows(x, y, exact(x)))
         FAIL(text(Unary{kind}.name(), "(", double{x}, ") gave ", double{y}, " for ", exact(x)));
     }
+  }
+}
+
+TEST_CASE("GELU's negative tail is within ONNX's tolerance", "[elementwise]") {
+  const Tensor inputs = Random(1).tensor(DType::Float32, {4000}, -7, -2);
+  const std::vector<double> results = valuesOf(evaluate(Unary{UnaryKind::Gelu}, {inputs}));
+  for (Index i = 0; i < inputs.size(); ++i) {
+    const double x = inputs.data<float>()[i];
+    const double exact = x * std::erfc(-x / std::numbers::sqrt2) / 2;
+    CAPTURE(x);
+    REQUIRE(std::fabs(results[i] - exact) <= 1e-7 + 1e-3 * std::fabs(exact));
   }
 }
 
