@@ -3,7 +3,6 @@ project(stridewise VERSION 0.1.0 LANGUAGES CXX)
 
 option(STRIDEWISE_TESTS "Build the Catch2 tests" ${PROJECT_IS_TOP_LEVEL})
 option(STRIDEWISE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
-option(STRIDEWISE_COVERAGE "Count the lines that run, for gcov" OFF)
 option(STRIDEWISE_FUZZ "Build the libFuzzer program in place of the tests (Clang only)" OFF)
 option(STRIDEWISE_UNITY "Compile the sources of each folder together, for a quick first build" ON)
 option(STRIDEWISE_DEV "Link the wasm module quickly, and keep its function names" OFF)
@@ -24,10 +23,6 @@ if(STRIDEWISE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_options(${sanitizers} -fno-omit-frame-pointer)
   add_link_options(${sanitizers})
-endif()
-if(STRIDEWISE_COVERAGE)
-  add_compile_options(--coverage)
-  add_link_options(--coverage)
 endif()
 
 # What all code that includes our headers is compiled with.

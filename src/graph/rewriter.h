@@ -15,7 +15,6 @@ class Rewriter {
   /// Offers each node to the pass, then drops what became dead.
   static void apply(Program& program, Pass pass);
 
-  const Program& program() const { return *program_; }
   const Type& typeOf(ValueId id) const { return program_->values[id].type; }
   /// Null unless it is a constant. The pointer lasts until `addConstant` or `replace`.
   const Tensor* constantOf(ValueId id) const { return program_->constantOf(id); }

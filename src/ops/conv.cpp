@@ -8,6 +8,7 @@
 #include "ops/conv_operands.h"
 #include "ops/matrix_operands.h"
 #include "ops/reshape.h"
+#include "ops/shared_layout.h"
 
 namespace stridewise {
 namespace {
@@ -94,9 +95,7 @@ Tensor withChannelsRepeated(const Tensor& x, Index times) {
   Extents strides = x.strides();
   shape.push_back(times);
   strides.push_back(0);
-  Permutation order{0};
-  for (size_t axis = 2; axis < x.rank(); ++axis) order.push_back(axis);
-  order.push_back(1);
+  Permutation order = channelsLastOrder(x.rank());
   order.push_back(x.rank());
   return kernels::contiguous(x.view(shape, strides).permuted(order));
 }

@@ -35,6 +35,17 @@ void checkSuppressionLimits(Operands in) {
   }
 }
 
+/// The classes as contiguous int32. Narrower ones stay distinct, and wider ones must fit.
+Tensor labelsOf(const Tensor& classes) {
+  Tensor labels = kernels::contiguous(kernels::converted(classes, DType::Int32));
+  for (Index i = 0; classes.itemSize() > 4 && i < classes.size(); ++i) {
+    if (const auto label = classes.element<int64_t>(i); label != labels.data<int32_t>()[i]) {
+      fail(ErrorCode::Value, "the class ", label, " does not fit int32");
+    }
+  }
+  return labels;
+}
+
 }  // namespace
 
 Types NonMaxSuppression::infer(Operands in) const {
@@ -85,7 +96,7 @@ void NonMaxSuppression::run(Inputs in, Outputs& out) const {
                                    limitIn<int64_t>(given(kMostKeptInput)).value_or(0)};
   const Tensor boxes = rowsOf(0, DType::Float32);
   const Tensor scores = rowsOf(1, DType::Float32);
-  const Tensor classes = in.has(kClassesInput) ? rowsOf(kClassesInput, DType::Int32) : Tensor();
+  const Tensor classes = in.has(kClassesInput) ? labelsOf(in[kClassesInput]) : Tensor();
   const Index count = scores.shape().back();
 
   std::vector<int32_t> rows;

@@ -49,12 +49,12 @@ void fillRange(const Tensor& result, DType counted, T start, T step) {
   }
 }
 
-void checkEndsFit(const Tensor& result, uint64_t start, uint64_t step) {
-  if (result.size() == 0 || result.itemSize() == sizeof(int64_t)) return;
+void checkEndsFit(const Tensor& result, uint64_t start, uint64_t step, bool isUnsigned) {
+  if (result.size() == 0) return;
   PeerDType target;
   target.add(result.dtype());
   for (const uint64_t end : {start, start + static_cast<uint64_t>(result.size() - 1) * step}) {
-    target.resolve(static_cast<int64_t>(end), false);
+    target.resolve(isUnsigned ? WeakScalar(end) : WeakScalar(static_cast<int64_t>(end)), false);
   }
 }
 
@@ -78,7 +78,8 @@ void Range::run(Inputs in, Outputs& out) {
     const auto start = in[0].element<uint64_t>(0);
     const auto step = in[2].element<uint64_t>(0);
     const Tensor& result = out.allocate();
-    checkEndsFit(result, start, step);
+    checkEndsFit(result, start, step,
+                 in[0].element<double>(0) >= 0 && in[1].element<double>(0) >= 0);
     fillRange(result, DType::Int64, start, step);
   } else {
     fillRange(out.allocate(), DType::Float64, in[0].element<double>(0), in[2].element<double>(0));

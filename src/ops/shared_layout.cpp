@@ -18,13 +18,18 @@ bool stridesDescend(const Tensor& x) {
 
 }  // namespace
 
+Permutation channelsLastOrder(size_t rank) {
+  Permutation order{0};
+  for (size_t axis = 2; axis < rank; ++axis) order.push_back(axis);
+  order.push_back(1);
+  return order;
+}
+
 const Tensor& allocateInSharedLayout(Inputs in, size_t count, Outputs& out) {
   if (!out.allowsAnyLayout()) return out.allocate();
   const Extents shape = out.shape();
   if (shape.size() < 3 || shape.size() != in[0].rank()) return out.allocate();
-  Permutation order{0};
-  for (size_t axis = 2; axis < shape.size(); ++axis) order.push_back(axis);
-  order.push_back(1);
+  const Permutation order = channelsLastOrder(shape.size());
 
   bool allRowMajor = true;
   for (size_t i = 0; i < count; ++i) {

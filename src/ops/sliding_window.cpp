@@ -1,18 +1,9 @@
 #include "ops/sliding_window.h"
 
 #include "kernels/convert.h"
+#include "ops/shared_layout.h"
 
 namespace stridewise {
-namespace {
-
-Permutation channelsLastOrder(size_t rank) {
-  Permutation order{0};
-  for (size_t axis = 2; axis < rank; ++axis) order.push_back(axis);
-  order.push_back(1);
-  return order;
-}
-
-}  // namespace
 
 void checkWindowList(const Ints& values, size_t count, int64_t least, std::string_view role) {
   if (!values.empty() && values.size() != count) {

@@ -30,7 +30,7 @@ await main(async () => {
     const options = [
       `-max_total_time=${values.seconds}`,
       `-artifact_prefix=${join(dirname(fuzzer), target)}-`,
-      ...['-timeout=30', '-max_len=4096', '-verbosity=0', '-print_final_stats=1'],
+      ...['-timeout=30', '-max_len=4096', '-verbosity=0', '-print_funcs=0', '-print_final_stats=1'],
     ];
     run(fuzzer, [`--${target}`, ...options, corpus], { env: toolchain() });
     run(process.execPath, ['tests/fuzz/replay.js', target, corpus]);

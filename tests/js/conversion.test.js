@@ -31,6 +31,13 @@ test('one size of a new tensor may be -1', () => {
   }
 });
 
+test('a range must fit its dtype', () => {
+  for (const dtype of ['uint8', 'uint64']) {
+    assertFails(() => sw.arange(-2, 1, { dtype }), 'value', `-2 does not fit ${dtype}`);
+  }
+  assert.deepEqual(sw.arange(2, -1, -1, { dtype: 'uint64' }).toArray(), [2n, 1n, 0n]);
+});
+
 test('full truncates a fraction, and refuses a number out of range, as NumPy does', () => {
   assert.deepEqual(sw.full([2], -1.9, { dtype: 'int32' }).toArray(), [-1, -1]);
   assertFails(() => sw.full([2], 256, { dtype: 'uint8' }), 'value', 'uint8 cannot hold 256');

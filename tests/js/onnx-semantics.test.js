@@ -11,9 +11,10 @@ const floats = (shape, ...values) => ['float32', shape, values];
 const ints = (...values) => ['int64', [values.length], values];
 
 /** Runs one node on `x` and constants, of which an omitted one is `null`. Gives its last output. */
-async function apply(opType, x, constants, attributes, outputs = ['y']) {
+async function apply(opType, x, constants, attributes, outputs = ['y'], opset = undefined) {
   const names = constants.map((constant, i) => (constant ? `c${i}` : ''));
   const bytes = model({
+    opset,
     inputs: [value('x')],
     weights: constants.flatMap((constant, i) => (constant ? [tensor(names[i], ...constant)] : [])),
     nodes: [node(opType, ['x', ...names], outputs, attributes)],
@@ -35,6 +36,25 @@ test('Resize by a scale aligns corners with the rounded length, unless it blends
     await resize([0, 3, 6], 1.5, 'linear', 'tf_crop_and_resize', whole),
     [0, 2, 4, 6],
   );
+});
+
+test("Resize follows PyTorch's and TensorFlow's coordinates", async () => {
+  const resize = (size, mode, coordinate_transformation_mode, opset) =>
+    apply(
+      'Resize',
+      [0, 3, 6, 9],
+      [floats([0]), floats([0]), ints(size)],
+      { mode, coordinate_transformation_mode },
+      ['y'],
+      opset,
+    );
+  assert.deepEqual(await resize(1, 'linear', 'pytorch_half_pixel'), [0]);
+  assert.deepEqual(await resize(2, 'linear', 'pytorch_half_pixel'), [1.5, 7.5]);
+  assert.deepEqual(await resize(2, 'nearest', 'tf_half_pixel_for_nn', 11), [3, 9]);
+});
+
+test('the mean of an empty row that is normalised is NaN', async () => {
+  assert.deepEqual(await apply('LayerNormalization', [[]], [floats([0])], {}, ['z', 'y']), [[NaN]]);
 });
 
 test('auto_pad alone decides the size of the output', async () => {

@@ -96,6 +96,9 @@ test('nms keeps the best of overlapping boxes', () => {
   assert.deepEqual(kept({ scoreThreshold: 0.3 }), Int32Array.of(1, 3));
   assert.deepEqual(kept({ maxOutputBoxes: 1 }), Int32Array.of(1));
   assert.deepEqual(kept({ classes: [0, 1, 0, 0] }), Int32Array.of(1, 0, 3, 2));
+  const wide = (...classes) => ({ classes: BigInt64Array.from(classes, BigInt) });
+  assert.deepEqual(kept(wide(0, -1, 0, 0)), Int32Array.of(1, 0, 3, 2));
+  assert.throws(() => kept(wide(0, 2 ** 32, 0, 0)), /the class 4294967296 does not fit int32/);
   assert.deepEqual(kept({ iouThreshold: 0 }), Int32Array.of(1, 2));
   assert.deepEqual(sw.nms([boxes], [[scores]], { iouThreshold: 0 }).toArray(), [
     [0, 0, 1],

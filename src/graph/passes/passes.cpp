@@ -1,6 +1,7 @@
 #include "graph/passes/passes.h"
 
 #include "graph/passes/chain_elementwise.h"
+#include "graph/passes/drop_neutral.h"
 #include "graph/passes/fold_conv_affine.h"
 #include "graph/passes/fuse_addend.h"
 #include "graph/passes/fuse_attention.h"
@@ -10,8 +11,8 @@
 #include "graph/passes/fuse_layer_norm.h"
 #include "graph/passes/fuse_one_hot.h"
 #include "graph/passes/fuse_rescale.h"
+#include "graph/passes/merge_transposes.h"
 #include "graph/passes/pack_weights.h"
-#include "graph/passes/simplify.h"
 #include "graph/rewriter.h"
 
 namespace stridewise {

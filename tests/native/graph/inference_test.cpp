@@ -28,6 +28,33 @@ TEST_CASE("a chain of shape, gather, concat and reshape resolves to names", "[gr
   CHECK(g.typeOf(g(Range{}, {g.ints({-1}), twice, g.ints({1})})) == "int64[2*n+1]");
 }
 
+TEST_CASE("every binary operator on sizes gives what it gives unoptimised", "[graph]") {
+  for (int kind = 0; kind <= static_cast<int>(BinaryKind::Xor); ++kind) {
+    Sketch g;
+    const ValueId n = g(ShapeOf{}, {g.input({Dim::named("n")})});
+    const ValueId next = g(Binary{BinaryKind::Add}, {n, g.ints({1})});
+    const ValueId twice = g(Binary{BinaryKind::Add}, {next, next});
+    const ValueIds sizes{n, next, twice, g.ints({0}), g.ints({2})};
+    ValueIds outputs;
+    for (const ValueId a : sizes) {
+      for (const ValueId b : sizes) {
+        outputs.push_back(g(Binary{static_cast<BinaryKind>(kind)}, {a, b}));
+      }
+    }
+    for (const Index size : {0, 1, 2, 5}) {
+      CAPTURE(kind, size);
+      CHECK(optimizationChanges(g.program(outputs), {Tensor::zeros(DType::Float32, {size})}) == "");
+    }
+  }
+}
+
+TEST_CASE("an error met while folding names its node", "[graph]") {
+  Sketch g;
+  const ValueId outside =
+      g(Gather{}, {g.constant(Tensor::zeros(DType::Float32, {2})), g.ints({5})});
+  CHECK(errorOf([&] { g.graph({outside}); }).starts_with("index: Gather node 'Gather_0'"));
+}
+
 TEST_CASE("contents that may have wrapped are not claimed", "[graph]") {
   Sketch g;
   const ValueId shape = g(ShapeOf{}, {g.input({Dim::named("n")})});

@@ -62,7 +62,7 @@ TEST_CASE("a scale, a bias and a residual join an integer product", "[graph][pas
 }
 
 TEST_CASE("attention is recognised with any scale and mask", "[graph][passes]") {
-  for (const auto& [queries, keys] : {std::pair{1, 1}, {1, 21}, {5, 8}, {131, 7}}) {
+  for (const auto& [queries, keys] : {std::pair{1, 1}, {3, 0}, {1, 21}, {5, 8}, {131, 7}}) {
     CAPTURE(queries, keys);
     Layer f;
     const ValueId q = f.floats({2, 3, queries, 6});
@@ -78,6 +78,7 @@ TEST_CASE("attention is recognised with any scale and mask", "[graph][passes]") 
     CHECK(f.fused({f.attend(early, v)}) == "Attention");
 
     CHECK(f.fused({f.attend(scores, v, {.axis = 2})}) == "MatMul Softmax MatMul");
+    CHECK(f.fused({f.attend(f.times(scores, f.number(1e-30)), v)}) == "MatMul Mul Softmax MatMul");
     CHECK(f.fused({scores, f.attend(scores, v)}) == "MatMul Softmax MatMul");
   }
 }

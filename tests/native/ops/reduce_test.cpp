@@ -225,6 +225,8 @@ TEST_CASE("integer reductions are exact, and wrap in their own dtype", "[reduce]
   };
   CHECK(of(Tensor::of<int64_t>({3}, {int64_t{1} << 53, 1, 2}), Sum) == 9007199254740995);
   CHECK(of(Tensor::of<int8_t>({2}, {100, 100}), Sum) == -56);
+  CHECK(of(Tensor::of<int32_t>({3}, {-3, 4, -5}), L1) == 12);
+  CHECK(of(Tensor::of<int64_t>({3}, {-3, 4, 94906267}), SumSquare) == 9007199515875314);
   CHECK(of(Tensor::of<int8_t>({2}, {100, 100}), Prod) == 16);
   CHECK(of(Tensor::of<int8_t>({2}, {100, 101}), Mean) == 100);
   CHECK(of(Tensor::of<int32_t>({2}, {-3, -4}), Mean) == -3);

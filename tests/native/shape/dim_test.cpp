@@ -115,6 +115,18 @@ TEST_CASE("symbolic arithmetic agrees with numbers", "[dim]") {
   }
 }
 
+TEST_CASE("exact division knows multiples of a sum, and signs", "[dim]") {
+  const Dim n = Dim::named("n");
+  CHECK(exactDiv(n * 6 + 3, n * 2 + 1) == Dim(3));
+  CHECK(exactDiv(n * 6 + 4, n * 2 + 1) == std::nullopt);
+  CHECK(exactDiv(n * 2, -1) == n * -2);
+}
+
+TEST_CASE("a size that overflows is an error", "[dim]") {
+  CHECK(errorOf([] { Dim(INT64_MAX) + 1; }).ends_with("overflows"));
+  CHECK(errorOf([] { exactDiv(Dim::named("n") + INT64_MIN, -1); }).ends_with("overflows"));
+}
+
 TEST_CASE("an expression cannot grow without end", "[dim]") {
   Dim size = Dim::named("n");
   for (int i = 0; i < 200; ++i) size = maxDim(size, floorDiv(size, 3) + Dim::named(text("m", i)));
