@@ -5,6 +5,7 @@
 
 #include "kernels/convert.h"
 #include "kernels/reduce_tile.h"
+#include "kernels/simd.h"
 
 namespace stridewise::kernels {
 namespace {
@@ -43,6 +44,17 @@ ReduceRecipe recipeFor(Reduction reduction) {
   }
 }
 
+/// Turns int32 totals into float32 means. Rounds `size` up to whole vectors.
+HWY_NOINLINE void divideShortSums(Totals& totals, Index size, Index count) {
+  const Tag<float> d;
+  const auto divisor = hn::Set(d, static_cast<float>(count));
+  HWY_UNROLL(1)
+  for (Index i = 0; i < size; i += kLanes<float>) {
+    const auto sums = hn::ConvertTo(d, hn::Load(Tag<int32_t>(), totals.values<int32_t>() + i));
+    hn::Store(hn::Div(sums, divisor), d, totals.values<float>() + i);
+  }
+}
+
 /// Computes one tile of outputs after another.
 class ReduceJob {
  public:
@@ -55,7 +67,7 @@ class ReduceJob {
         count_(x.size() / out.size()),
         correction_(correction),
         tiles_(x, axes, locates()),
-        reducer_(reducerFor(recipe_.base, workingDType())) {}
+        reducer_(chooseReducer()) {}
 
   void run() {
     Walk walk(out_.shape(), {&x_, &out_});
@@ -93,6 +105,12 @@ class ReduceJob {
     return recipe_.term == Term::Itself ? dtype : DType::Int64;
   }
 
+  const Reducer& chooseReducer() const {
+    const Reducer& usual = reducerFor(recipe_.base, workingDType());
+    const bool sumsBytes = &usual == &reducerFor(Reduction::Sum, DType::UInt8);
+    return sumsBytes && count_ <= kMostInShortByteSum ? shortByteSum() : usual;
+  }
+
   /// Leaves the results in `totals_`, and gives their dtype.
   DType computeTile(std::byte* origin, Run kept) {
     const Index size = kept.size;
@@ -126,21 +144,24 @@ class ReduceJob {
   }
 
   DType finishMean(Index size) {
-    if (reducer_.total == DType::Int64) {
-      auto* const sums = totals_.values<int64_t>();
-      if (isFloat(out_.dtype())) {
-        convertRow(DType::Float64, totals_.extraBytes, DType::Int64, sums, 1, size);
-        std::memcpy(sums, totals_.extraBytes, size * sizeof(double));
-      } else {
-        const bool isUnsigned = isUnsignedInteger(x_.dtype());
-        for (Index i = 0; i < size; ++i) {
-          sums[i] = isUnsigned ? static_cast<uint64_t>(sums[i]) / count_ : sums[i] / count_;
-        }
-        return DType::Int64;
-      }
+    if (reducer_.total == DType::Int32 && out_.dtype() != DType::Float64) {
+      divideShortSums(totals_, size, count_);
+      return DType::Float32;
     }
-    divide(size, static_cast<double>(count_));
-    return DType::Float64;
+    if (isFloat(reducer_.total) || isFloat(out_.dtype())) {
+      if (!isFloat(reducer_.total)) {
+        convertRow(DType::Float64, totals_.extraBytes, reducer_.total, totals_.valueBytes, 1, size);
+        std::memcpy(totals_.valueBytes, totals_.extraBytes, size * sizeof(double));
+      }
+      divide(size, static_cast<double>(count_));
+      return DType::Float64;
+    }
+    auto* const sums = totals_.values<int64_t>();
+    const bool isUnsigned = isUnsignedInteger(x_.dtype());
+    for (Index i = 0; i < size; ++i) {
+      sums[i] = isUnsigned ? static_cast<uint64_t>(sums[i]) / count_ : sums[i] / count_;
+    }
+    return DType::Int64;
   }
 
   void divide(Index size, double divisor) {

@@ -132,8 +132,11 @@ struct SplitSum : IntegerSum {
   }
 };
 
-template <>
-struct Sum<uint8_t> : SplitSum<uint8_t, uint16_t> {
+template <class Wide>
+struct ByteSum : SplitSum<uint8_t, uint16_t> {
+  using Total = Wide;
+
+  static HWY_INLINE void add(Totals& t, Index i, Total value) { t.values<Total>()[i] += value; }
   static HWY_INLINE Total collapse(Partial p) {
     return hn::ReduceSum(Tag<uint32_t>(), hn::SumsOf2(hn::Add(low(p), p.high)));
   }
@@ -143,6 +146,9 @@ struct Sum<uint8_t> : SplitSum<uint8_t, uint16_t> {
     addWidened(t.values<Total>() + i + 8, hn::InterleaveUpper(d, low(p), p.high));
   }
 };
+
+template <>
+struct Sum<uint8_t> : ByteSum<uint64_t> {};
 
 template <>
 struct Sum<int32_t> : SplitSum<int32_t, int32_t> {

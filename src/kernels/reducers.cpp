@@ -39,6 +39,8 @@ const Reducer& reducerOn(Reduction reduction) {
 
 }  // namespace
 
+const Reducer& shortByteSum() { return kValueReducer<rules::ByteSum<uint32_t>, uint8_t, int32_t>; }
+
 const Reducer& reducerFor(Reduction reduction, DType dtype) {
   switch (dtype) {
     case DType::Bool:

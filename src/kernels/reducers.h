@@ -47,4 +47,10 @@ struct Reducer {
 /// of `dtype`. Integer sums and products are int64, and float ones float64.
 const Reducer& reducerFor(Reduction reduction, DType dtype);
 
+/// Up to this many bytes have a sum that float32 holds, and a mean that it truncates correctly.
+inline constexpr Index kMostInShortByteSum = 1 << 16;
+
+/// Sums bytes into int32, which is far quicker where each output has few terms, as a pixel does.
+const Reducer& shortByteSum();
+
 }  // namespace stridewise::kernels

@@ -240,6 +240,16 @@ TEST_CASE("integer reductions are exact, and wrap in their own dtype", "[reduce]
   }
 }
 
+TEST_CASE("a mean of bytes just below a whole number is truncated", "[reduce]") {
+  for (const Index count : {3, 49, 65535, 65536, 65537, 140000}) {
+    std::vector<uint8_t> bytes(count, 255);
+    CHECK(reduceOver(Tensor::of({count}, bytes), Mean, {0}, false).element<int>(0) == 255);
+    bytes[1] = 254;
+    CHECK(reduceOver(Tensor::of({count}, bytes), Mean, {0}, false).element<int>(0) == 254);
+    CHECK(reduceOver(Tensor::of({count}, bytes), Sum, {0}).element<Index>(0) == 255 * count - 1);
+  }
+}
+
 TEST_CASE("float sums do not drift along any axis", "[reduce]") {
   for (const DType dtype : {DType::Float32, DType::Float64}) {
     const Tensor tenth = tensorOf(dtype, {}, {0.1});
