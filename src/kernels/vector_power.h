@@ -64,8 +64,9 @@ HWY_INLINE auto powerOfMagnitudes(Doubles base, Doubles exponent) {
 
 }  // namespace detail
 
-/// Within 0.51 ULP, with the special cases of C's `pow`.
-HWY_INLINE Floats power(Floats base, Floats exponent) {
+/// Within 0.51 ULP, with the special cases of C's `pow`. Inlined, it would be computed ahead of
+/// the tests that let a caller skip it.
+inline HWY_NOINLINE Floats power(Floats base, Floats exponent) {
   const Tag<float> d;
   const Tag<double> wide;
   const Floats magnitude = hn::Abs(base);
