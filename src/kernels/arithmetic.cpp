@@ -13,16 +13,6 @@ constexpr auto kAddLanes = [](auto a, auto b) { return hn::Add(a, b); };
 constexpr auto kSubtractLanes = [](auto a, auto b) { return hn::Sub(a, b); };
 constexpr auto kMultiplyLanes = [](auto a, auto b) { return hn::Mul(a, b); };
 
-/// `chosen`, or NaN where `b` is.
-template <class V>
-V withNaNsOf(V chosen, V b) {
-  if constexpr (hwy::IsFloat<hn::TFromV<V>>()) {
-    return hn::Or(chosen, hn::VecFromMask(hn::DFromV<V>(), hn::Ne(b, b)));
-  } else {
-    return chosen;
-  }
-}
-
 template <class T>
 T truncatedQuotient(T a, T b) {
   if (b == 0) return 0;
@@ -157,6 +147,23 @@ RowKernel wideKernel(BinaryKind kind) {
   return {wideLoop<T>(kind), dtypeOf<T>(), dtypeOf<T>(), dtypeOf<T>()};
 }
 
+LightOp lightOpOf(BinaryKind kind) {
+  switch (kind) {
+    case BinaryKind::Add:
+      return LightOp::Add;
+    case BinaryKind::Sub:
+      return LightOp::Sub;
+    case BinaryKind::Mul:
+      return LightOp::Mul;
+    case BinaryKind::Max:
+      return LightOp::Max;
+    case BinaryKind::Min:
+      return LightOp::Min;
+    default:
+      return isDivision(kind) ? LightOp::Div : LightOp::None;
+  }
+}
+
 }  // namespace
 
 RowKernel arithmeticKernel(BinaryKind kind, DType dtype) {
@@ -167,8 +174,11 @@ RowKernel arithmeticKernel(BinaryKind kind, DType dtype) {
   const DType working = workingDType(dtype);
   const RowKernel::Loop loop =
       visitWorkingDType(working, [&]<class T>() { return lanewiseLoop<T>(kind); });
+  if (working == DType::Float32) {
+    return {loop != nullptr ? loop : wideLoop<float>(kind), working, working, working,
+            lightOpOf(kind)};
+  }
   if (loop != nullptr) return {loop, working, working, working};
-  if (working == DType::Float32) return wideKernel<float>(kind);
   if (working == DType::Float64) return wideKernel<double>(kind);
   return isSignedInteger(working) ? wideKernel<int64_t>(kind) : wideKernel<uint64_t>(kind);
 }

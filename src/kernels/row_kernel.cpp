@@ -57,8 +57,8 @@ void RowKernel::runRagged(std::byte* out, const RowInputs& in, Index count) cons
   }
   // The last group overlaps the one before it.
   const auto start = static_cast<size_t>(count - kGroup);
-  if (!in.a.repeats()) last.a.data += start * itemSize(a);
-  if (!in.b.repeats() && in.b.data != nullptr) last.b.data += start * itemSize(b);
+  last.a = in.a.skipping(start * itemSize(a));
+  last.b = in.b.skipping(start * itemSize(b));
   if (out != in.a.data && out != in.b.data) {
     loop(out, in, count - count % kGroup);
     loop(out + start * resultSize, last, kGroup);

@@ -18,6 +18,10 @@ struct Stream {
   Index stride = 1;
 
   bool repeats() const { return stride == 0; }
+  /// From `bytes` on. An absent or repeating stream stays as it is.
+  Stream skipping(size_t bytes) const {
+    return data == nullptr || repeats() ? *this : Stream{data + bytes};
+  }
 };
 
 /// Fills `group` with copies of one element.
@@ -30,6 +34,24 @@ struct RowInputs {
   float beta = 0;
 };
 
+/// The float32 functions that `runLightSteps` knows. `SubFrom` and `DivInto` swap their arguments.
+enum class LightOp : uint8_t {
+  None,
+  Neg,
+  Abs,
+  Relu,
+  Sqrt,
+  Square,
+  Add,
+  Mul,
+  Sub,
+  SubFrom,
+  Div,
+  DivInto,
+  Max,
+  Min
+};
+
 /// A function of one or two elements over a row, and the dtypes that it works in.
 struct RowKernel {
   /// `count` is a positive multiple of `kGroup`.
@@ -40,6 +62,7 @@ struct RowKernel {
   DType a = DType::Float32;
   DType b = DType::Float32;
   DType result = DType::Float32;
+  LightOp light = LightOp::None;
 
   /// For any `count`. `out` may be an input, but overlaps none in any other way.
   [[gnu::always_inline]] void run(std::byte* out, const RowInputs& in, Index count) const {

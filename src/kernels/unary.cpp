@@ -188,6 +188,21 @@ RowKernel::Loop floatUnaryLoop(UnaryKind kind) {
   return nullptr;
 }
 
+LightOp lightOpOf(UnaryKind kind) {
+  switch (kind) {
+    case UnaryKind::Neg:
+      return LightOp::Neg;
+    case UnaryKind::Abs:
+      return LightOp::Abs;
+    case UnaryKind::Relu:
+      return LightOp::Relu;
+    case UnaryKind::Sqrt:
+      return LightOp::Sqrt;
+    default:
+      return LightOp::None;
+  }
+}
+
 }  // namespace
 
 RowKernel unaryKernel(UnaryKind kind, DType input) {
@@ -203,7 +218,8 @@ RowKernel unaryKernel(UnaryKind kind, DType input) {
       return floatUnaryLoop<T>(kind);
     }
   });
-  return {loop, working, working, givesBool(kind) ? DType::Bool : working};
+  return {loop, working, working, givesBool(kind) ? DType::Bool : working,
+          working == DType::Float32 ? lightOpOf(kind) : LightOp::None};
 }
 
 }  // namespace stridewise::kernels

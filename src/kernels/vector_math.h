@@ -34,6 +34,16 @@ HWY_INLINE V atLeast(V x, V limit) {
 #endif
 }
 
+/// `chosen`, or NaN where `b` is.
+template <class V>
+HWY_INLINE V withNaNsOf(V chosen, V b) {
+  if constexpr (hwy::IsFloat<hn::TFromV<V>>()) {
+    return hn::Or(chosen, hn::VecFromMask(hn::DFromV<V>(), hn::Ne(b, b)));
+  } else {
+    return chosen;
+  }
+}
+
 /// `c0 + c1 * x + ...`, as Horner's rule in `x * x` over pairs of terms. Plain Horner's chain of
 /// dependent steps is twice as long, and that, not the count of steps, limits these loops.
 template <class... Higher>

@@ -1,5 +1,6 @@
 #include "kernels/convert.h"
 #include "kernels/copy.h"
+#include "kernels/light_steps.h"
 #include "ops/block_program.h"
 #include "ops/block_reader.h"
 
@@ -61,6 +62,10 @@ class BlockProgram::Execution {
     std::byte* out;
     /// Whether the result is one value, of which a group is enough.
     bool repeats;
+    /// How it takes the result of the call before straight from registers, if it can.
+    kernels::LightOp continues = kernels::LightOp::None;
+    /// Whether that result is then its second argument.
+    bool isSwapped = false;
   };
 
   /// An argument that moves with the block.
@@ -81,6 +86,7 @@ class BlockProgram::Execution {
     BlockReader* reader = readers_.data();
     // Feeds point into the calls.
     calls_.reserve(steps.size());
+    std::optional<size_t> previous;
     for (size_t i = 0; i < steps.size(); ++i) {
       const Step& step = steps[i];
       if (step.action != Action::Read) {
@@ -96,6 +102,14 @@ class BlockProgram::Execution {
         connect(call.in.a, sources[step.a]);
         if (step.b) connect(call.in.b, sources[*step.b]);
         sources[i].stream = {slot, call.repeats ? 0 : 1};
+        if (previous && steps[*previous].lastReader == i) join(step, *previous);
+        // A later call's result may take the slot of a group that this one reads for every batch.
+        const auto isGroupInSlot = [&](size_t source) {
+          return steps[source].action != Action::Read && sources[source].stream.repeats();
+        };
+        const bool mayContinue = step.kernel.light != kernels::LightOp::None && !call.repeats &&
+                                 !isGroupInSlot(step.a) && !(step.b && isGroupInSlot(*step.b));
+        previous = mayContinue ? std::optional(i) : std::nullopt;
       } else if (const Tensor& input = inputs[step.a]; input.size() == 1) {
         sources[i].stream = kernels::repeated(groups + i * kernels::kMaxGroupBytes, input.bytes(),
                                               input.itemSize());
@@ -103,6 +117,21 @@ class BlockProgram::Execution {
         sources[i] = {{nullptr, reader->repeats() ? 0 : 1}, reader};
         ++reader;
       }
+    }
+  }
+
+  /// Lets the last call continue the one before it, whose result no later step reads.
+  void join(const Step& step, size_t previous) {
+    using kernels::LightOp;
+    Call& call = calls_.back();
+    const LightOp op = call.kernel->light;
+    call.isSwapped = step.a != previous;
+    if (step.b != previous) {
+      call.continues = op;
+    } else if (call.isSwapped) {
+      call.continues = kernels::withOperandsSwapped(op);
+    } else if (op == LightOp::Mul) {
+      call.continues = LightOp::Square;
     }
   }
 
@@ -122,15 +151,40 @@ class BlockProgram::Execution {
   // Not inlined, since an engine optimises only calls that have yet to start.
   [[gnu::noinline]] void runBlock(std::byte* result, Index start, Index count) {
     for (const Feed& feed : feeds_) *feed.argument = feed.reader->read(start, count);
-    for (const Call& call : calls_) {
-      std::byte* const out = call.out != nullptr ? call.out : result;
-      const Index length = call.repeats ? kernels::kGroup : count;
-      if (call.kernel->loop != nullptr) {
-        call.kernel->run(out, call.in, length);
-      } else if (out != call.in.a.data) {
-        kernels::convertRow(call.kernel->result, out, call.kernel->a, call.in.a.data,
-                            call.in.a.stride, length);
-      }
+    const Index batched = count - count % kernels::kLightBatch;
+    for (const Call* call = calls_.begin(); call != calls_.end();) {
+      const Call* end = call + 1;
+      while (end != calls_.end() && end->continues != kernels::LightOp::None) ++end;
+      const Index done = end - call > 1 ? batched : 0;
+      if (done > 0) runJoined({call, end}, result, done);
+      for (; done < count && call != end; ++call) runCall(*call, result, done, count);
+      call = end;
+    }
+  }
+
+  void runJoined(std::span<const Call> calls, std::byte* result, Index count) {
+    joined_.clear();
+    joined_.push_back({calls[0].kernel->light, calls[0].in.b});
+    for (const Call& call : calls.subspan(1)) {
+      joined_.push_back({call.continues, call.isSwapped ? call.in.a : call.in.b});
+    }
+    kernels::runLightSteps(calls.back().out != nullptr ? calls.back().out : result, calls[0].in.a,
+                           joined_, count);
+  }
+
+  /// Only float32 calls start after `done` elements.
+  [[gnu::always_inline]] static void runCall(const Call& call, std::byte* result, Index done,
+                                             Index count) {
+    std::byte* const out = call.out != nullptr ? call.out : result;
+    const Index length = call.repeats ? kernels::kGroup : count;
+    if (const size_t skipped = done * sizeof(float); skipped > 0) {
+      call.kernel->run(out + skipped, {call.in.a.skipping(skipped), call.in.b.skipping(skipped)},
+                       count - done);
+    } else if (call.kernel->loop != nullptr) {
+      call.kernel->run(out, call.in, length);
+    } else if (out != call.in.a.data) {
+      kernels::convertRow(call.kernel->result, out, call.kernel->a, call.in.a.data,
+                          call.in.a.stride, length);
     }
   }
 
@@ -144,6 +198,7 @@ class BlockProgram::Execution {
   SmallVector<BlockReader, 3> readers_;
   SmallVector<Call, 6> calls_;
   SmallVector<Feed, 4> feeds_;
+  SmallVector<kernels::LightStep, 8> joined_;
   Storage scratch_;
 };
 

@@ -3,6 +3,8 @@
 namespace stridewise {
 
 BlockProgram::Value BlockProgram::add(const Step& step) {
+  if (step.action != Action::Read) steps_[step.a].lastReader = steps_.size();
+  if (step.b) steps_[*step.b].lastReader = steps_.size();
   steps_.push_back(step);
   return {steps_.size() - 1, step.kernel.result};
 }

@@ -50,6 +50,7 @@ class BlockProgram {
     float beta = 0;
     /// The scratch block that holds the result.
     size_t slot = 0;
+    size_t lastReader = 0;
   };
 
   class Execution;

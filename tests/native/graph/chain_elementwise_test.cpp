@@ -16,6 +16,15 @@ std::string opsAfterChaining(Program program) {
   return names;
 }
 
+/// For a program with two outputs.
+std::string chainingChanges(const Program& plain, const std::vector<Tensor>& feeds) {
+  Program chained = plain;
+  chainElementwise(chained);
+  const std::vector<Tensor> expected = Plan(plain).run(feeds);
+  const std::vector<Tensor> actual = Plan(chained).run(feeds);
+  return difference(actual[0], expected[0]) + difference(actual[1], expected[1]);
+}
+
 TEST_CASE("a node joins the chain that holds all of its readers", "[chain]") {
   Sketch s;
   const ValueId x = s.input({4, 8});
@@ -75,12 +84,35 @@ TEST_CASE("random chains give the results of their nodes exactly", "[chain]") {
       }
     }
     CAPTURE(trial);
-    const Program plain = s.program({values.back(), random.pick(values)});
-    Program chained = plain;
-    chainElementwise(chained);
-    const std::vector<Tensor> expected = Plan(plain).run(feeds);
-    const std::vector<Tensor> actual = Plan(chained).run(feeds);
-    REQUIRE(difference(actual[0], expected[0]) + difference(actual[1], expected[1]) == "");
+    REQUIRE(chainingChanges(s.program({values.back(), random.pick(values)}), feeds) == "");
+  }
+}
+
+TEST_CASE("float32 chains that stay in registers give the same results", "[chain]") {
+  Random random(2);
+  constexpr std::array kUnary{UnaryKind::Neg, UnaryKind::Abs, UnaryKind::Relu, UnaryKind::Sqrt,
+                              UnaryKind::Round};
+  constexpr std::array kBinary{BinaryKind::Add, BinaryKind::Sub, BinaryKind::Mul,
+                               BinaryKind::Div, BinaryKind::Max, BinaryKind::Min};
+  for (int trial = 0; trial < 400; ++trial) {
+    const Extents shape{random.between(1, 3), random.pick(std::array{31, 32, 33, 211, 1100})};
+    Sketch s;
+    std::vector<Tensor> feeds;
+    std::vector<ValueId> values;
+    for (const Extents& own : {Extents{}, {shape[1]}, {shape[0], 1}, shape, shape}) {
+      Tensor feed = random.tensor(DType::Float32, own, -3, 3);
+      if (own == shape && random.chance(0.3)) feed = feed.narrowed(1, 0, 1).broadcastTo(shape);
+      feeds.push_back(feed);
+      values.push_back(s.input(feed.type()));
+    }
+    for (Index left = random.between(2, 12); left > 0; --left) {
+      ValueIds pair{random.chance(0.8) ? values.back() : random.pick(values), random.pick(values)};
+      if (random.chance(0.3)) std::swap(pair[0], pair[1]);
+      values.push_back(random.chance(0.3) ? s(Unary{random.pick(kUnary)}, {pair[0]})
+                                          : s(Binary{random.pick(kBinary)}, pair));
+    }
+    CAPTURE(trial);
+    REQUIRE(chainingChanges(s.program({values.back(), values[0]}), feeds) == "");
   }
 }
 
