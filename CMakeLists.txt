@@ -64,6 +64,17 @@ if(EMSCRIPTEN AND NOT STRIDEWISE_DEV)
   target_compile_options(stridewise_importer PRIVATE -Oz)
   target_link_libraries(stridewise_importer PRIVATE stridewise_headers)
   target_sources(stridewise PRIVATE $<TARGET_OBJECTS:stridewise_importer>)
+
+  # What every eager call passes through is one unit, so that it inlines.
+  set(call_sources shape/type.cpp tensor/storage.cpp tensor/tensor.cpp ops/attributes.cpp
+                   ops/eager.cpp ops/elementwise.cpp ops/outputs.cpp)
+  list(TRANSFORM call_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
+  list(REMOVE_ITEM sources ${call_sources})
+  add_library(stridewise_calls OBJECT ${call_sources})
+  set_target_properties(stridewise_calls PROPERTIES UNITY_BUILD ON)
+  target_compile_options(stridewise_calls PRIVATE -O2)
+  target_link_libraries(stridewise_calls PRIVATE stridewise_headers)
+  target_sources(stridewise PRIVATE $<TARGET_OBJECTS:stridewise_calls>)
 endif()
 stridewise_add_sources(stridewise ${sources})
 
