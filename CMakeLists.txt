@@ -42,7 +42,7 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 # Kernels are built for speed and the rest for size. In the download, the importer, which runs once
-# for a model, is built for size alone: in the operators that would slow a small call by half.
+# for a model, is built for size alone; in the operators that would slow a small call by half.
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS src/kernels/*.cpp)
 add_library(stridewise_kernels OBJECT)
 stridewise_add_sources(stridewise_kernels ${kernel_sources})
