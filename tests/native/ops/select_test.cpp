@@ -9,6 +9,7 @@ Tensor naiveWhere(const Tensor& condition, const Tensor& x, const Tensor& y, con
   const Tensor flags = condition.broadcastTo(like.shape());
   const std::array sides{y.broadcastTo(like.shape()), x.broadcastTo(like.shape())};
   std::vector<double> values;
+  values.reserve(like.size());
   for (Index i = 0; i < like.size(); ++i) {
     values.push_back(sides[flags.element<double>(i) != 0 ? 1 : 0].element<double>(i));
   }
