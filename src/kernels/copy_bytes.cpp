@@ -4,7 +4,8 @@
 
 namespace stridewise::kernels {
 
-void copyManyBytes(std::byte* to, const std::byte* from, size_t count) {
+// Inlined into a copy to a small buffer, the long branch would draw a warning from GCC.
+HWY_NOINLINE void copyManyBytes(std::byte* to, const std::byte* from, size_t count) {
   // The engine's own copy has wider vectors, which repay its call from here on.
   constexpr size_t kLongCopy = 512;
   if (count >= kLongCopy) {

@@ -80,7 +80,7 @@ void Gemm<T>::multiplyEdge(const RowBlock<T>& block, const T* panel, Index width
   constexpr Index kWidth = kPanelWidth<T>;
   T* tile = scratch_.data() + kGemmBlockDepth * kWidth;
   std::array<T, kWidth> bias{};
-  copyValues(bias.data(), out.bias, std::min(width, kWidth));
+  copyValues(bias.data(), out.bias, width);
   if (out.addend) {
     std::fill_n(tile, block.rowCount * kWidth, T{0});
     copyMatrix<T>({out.addend, block.rowCount, width, out.rowStride, 1}, tile, kWidth);
