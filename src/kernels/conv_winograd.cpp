@@ -20,7 +20,7 @@ constexpr Index kMostWinogradChannels = 4096;
 
 /// A tile's two outputs lie `dilation` apart, so that many tiles interleave to make up a cluster.
 Index clusterCount(const WindowAxis& axis) {
-  return (axis.output - 1) / (winogradRule(axis.kernel)->outputs * axis.dilation) + 1;
+  return ceilDiv(axis.output, winogradRule(axis.kernel)->outputs * axis.dilation);
 }
 
 Index pointCount(const Window& window) {
@@ -119,10 +119,10 @@ class WinogradBlocks {
       for (Index point = 0; point < down_.points * across_.points; ++point) {
         const Index offset = point * pixelStride_ + begin;
         float* products = products_.data() + point * productStride_;
-        gemm_.multiplyBlock(
-            {rows_.data(), tiles_, &offset, 1, depth},
-            PackedPanels<float>(weights_.data() + point * stride, depth, (width + 3) / 4 * 4), 0,
-            depth, {products, kPanel, nullptr, begin > 0 ? products : nullptr});
+        gemm_.multiplyBlock({rows_.data(), tiles_, &offset, 1, depth},
+                            PackedPanels<float>(weights_.data() + point * stride, depth,
+                                                ceilDiv<Index>(width, 4) * 4),
+                            0, depth, {products, kPanel, nullptr, begin > 0 ? products : nullptr});
       }
     }
     transformProducts();
@@ -250,8 +250,8 @@ bool convolveByWinograd(const Window& window, const float* weights, const float*
   const Index filters = out.rowStride;
   const Index clusters =
       window.batch * clusterCount(height) * height.dilation * clusterCount(width);
-  const Index blockCount = (clusters - 1) / (mostTilesInBlock(window) / width.dilation) + 1;
-  const Index perBlock = (clusters - 1) / blockCount + 1;
+  const Index blockCount = ceilDiv(clusters, mostTilesInBlock(window) / width.dilation);
+  const Index perBlock = ceilDiv(clusters, blockCount);
   WinogradBlocks blocks(window, perBlock * width.dilation);
   for (Index first = 0; first < clusters; first += perBlock) {
     blocks.load(input, first, std::min(perBlock, clusters - first), filters);
