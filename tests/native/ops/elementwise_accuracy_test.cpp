@@ -39,6 +39,18 @@ struct ErrorBound {
   }
 };
 
+/// Calls `check(a, b, result)` for every ordered pair of the values.
+template <class Check>
+void forEachPairResult(BinaryKind kind, const std::vector<float>& values, const Check& check) {
+  const Index count = std::ssize(values);
+  const Tensor results =
+      evaluate(Binary{kind}, {Tensor::of({count, 1}, values), Tensor::of({count}, values)});
+  const float* result = results.data<float>();
+  for (const float a : values) {
+    for (const float b : values) check(a, b, *result++);
+  }
+}
+
 double gatedExactly(double x, double gate) { return gate == 0 ? 0 : x * gate; }
 
 TEST_CASE("float32 transcendentals keep their error bounds", "[elementwise]") {
@@ -113,20 +125,13 @@ TEST_CASE("float32 powers keep their error bound and the special cases of C", "[
                             NAN};
   for (const float value : std::vector(values)) values.push_back(-value);
   for (Index i = 0; i < all.size(); i += 997) values.push_back(all.data<float>()[i]);
-  const Index count = std::ssize(values);
-  const Tensor results = evaluate(Binary{BinaryKind::Pow},
-                                  {Tensor::of({count, 1}, values), Tensor::of({count}, values)});
-  const float* result = results.data<float>();
-  for (const float base : values) {
-    for (const float exponent : values) {
-      const double exact = std::pow(double{base}, double{exponent});
-      const float y = *result++;
-      const bool hasSign = std::isnan(exact) || std::signbit(exact) == std::signbit(y);
-      if (!hasSign || !ErrorBound{exponent == 3 ? 1.5 : 0.51}.allows(base, y, exact)) {
-        FAIL(text(double{base}, " ** ", double{exponent}, " gave ", double{y}, " for ", exact));
-      }
+  forEachPairResult(BinaryKind::Pow, values, [](float base, float exponent, float y) {
+    const double exact = std::pow(double{base}, double{exponent});
+    const bool hasSign = std::isnan(exact) || std::signbit(exact) == std::signbit(y);
+    if (!hasSign || !ErrorBound{exponent == 3 ? 1.5 : 0.51}.allows(base, y, exact)) {
+      FAIL(text(double{base}, " ** ", double{exponent}, " gave ", double{y}, " for ", exact));
     }
-  }
+  });
 }
 
 TEST_CASE("float32 remainders are exact", "[elementwise]") {
@@ -137,20 +142,13 @@ TEST_CASE("float32 remainders are exact", "[elementwise]") {
     values.push_back(std::ldexp(static_cast<float>(random.between(1, 16777215)),
                                 static_cast<int>(random.between(-35, 5))));
   for (const float value : std::vector(values)) values.push_back(-value);
-  const Index count = std::ssize(values);
-  const Tensor results = evaluate(Binary{BinaryKind::FMod},
-                                  {Tensor::of({count, 1}, values), Tensor::of({count}, values)});
-  const float* result = results.data<float>();
-  for (const float a : values) {
-    for (const float b : values) {
-      const float exact = std::fmod(a, b);
-      const float y = *result++;
-      if (std::isnan(exact) ? !std::isnan(y)
-                            : std::bit_cast<uint32_t>(y) != std::bit_cast<uint32_t>(exact)) {
-        FAIL(text(double{a}, " % ", double{b}, " gave ", double{y}));
-      }
+  forEachPairResult(BinaryKind::FMod, values, [](float a, float b, float y) {
+    const float exact = std::fmod(a, b);
+    if (std::isnan(exact) ? !std::isnan(y)
+                          : std::bit_cast<uint32_t>(y) != std::bit_cast<uint32_t>(exact)) {
+      FAIL(text(double{a}, " % ", double{b}, " gave ", double{y}));
     }
-  }
+  });
 }
 
 TEST_CASE("saturating functions reach their limits and never pass them", "[elementwise]") {
