@@ -5,7 +5,7 @@ option(STRIDEWISE_TESTS "Build the Catch2 tests" ${PROJECT_IS_TOP_LEVEL})
 option(STRIDEWISE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(STRIDEWISE_FUZZ "Build the libFuzzer program in place of the tests (Clang only)" OFF)
 option(STRIDEWISE_UNITY "Compile the sources of each folder together, for a quick first build" ON)
-option(STRIDEWISE_DEV "Link the wasm module quickly, and keep its function names" OFF)
+option(STRIDEWISE_DEV "Compile family by family, link quickly, and keep function names" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -66,8 +66,8 @@ if(EMSCRIPTEN AND NOT STRIDEWISE_DEV)
   target_sources(stridewise PRIVATE $<TARGET_OBJECTS:stridewise_importer>)
 
   # What every eager call passes through is one unit, so that it inlines.
-  set(call_sources shape/type.cpp tensor/storage.cpp tensor/tensor.cpp ops/attributes.cpp
-                   ops/eager.cpp ops/elementwise.cpp ops/outputs.cpp)
+  set(call_sources shape/type.cpp tensor/storage.cpp tensor/tensor.cpp ops/core/attributes.cpp
+                   ops/core/eager.cpp ops/core/outputs.cpp ops/elementwise/elementwise.cpp)
   list(TRANSFORM call_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
   list(REMOVE_ITEM sources ${call_sources})
   add_library(stridewise_calls OBJECT ${call_sources})

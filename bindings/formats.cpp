@@ -2,10 +2,10 @@
 #include <emscripten/em_js.h>
 
 #include "handles.h"
-#include "kernels/copy.h"
-#include "onnx/adapter.h"
-#include "onnx/import.h"
-#include "onnx/unsupported.h"
+#include "kernels/copy/copy.h"
+#include "onnx/format/unsupported.h"
+#include "onnx/import/adapter.h"
+#include "onnx/import/import.h"
 #include "tensor/npy.h"
 
 // Files stay in JavaScript, and are read by range through js/formats/sources.ts. Each of these

@@ -1,6 +1,6 @@
 #include <emscripten/bind.h>
 
-#include "graph/graph.h"
+#include "graph/run/graph.h"
 #include "handles.h"
 
 // Describing and running a graph.

@@ -4,7 +4,7 @@
 #include <memory>
 #include <variant>
 
-#include "graph/program.h"
+#include "graph/ir/program.h"
 #include "message.h"
 
 namespace stridewise {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ops/attributes.h"
+#include "ops/core/attributes.h"
 #include "shape/type.h"
 
 // JavaScript and C++ talk through two blocks of doubles on the heap, a request and a reply: that

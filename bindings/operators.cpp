@@ -1,6 +1,6 @@
 #include <emscripten/bind.h>
 
-#include "ops/eager.h"
+#include "ops/core/eager.h"
 #include "ops/registry.h"
 #include "trace.h"
 

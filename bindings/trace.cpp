@@ -4,9 +4,9 @@
 
 #include <cstring>
 
-#include "graph/graph.h"
-#include "kernels/copy.h"
-#include "ops/shape_of.h"
+#include "graph/run/graph.h"
+#include "kernels/copy/copy.h"
+#include "ops/layout/shape_of.h"
 
 namespace stridewise::bindings {
 namespace {

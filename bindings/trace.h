@@ -4,7 +4,7 @@
 #include <span>
 #include <unordered_map>
 
-#include "graph/builder.h"
+#include "graph/ir/builder.h"
 #include "handles.h"
 
 namespace stridewise::bindings {

@@ -1,10 +1,14 @@
-# Adds sources to a target. A unity build compiles those of one folder together.
+# Adds sources to a target. A unity build compiles those of one folder together. What is shipped
+# is compiled by top folder, since with no link-time optimisation only a unit inlines.
 function(stridewise_add_sources target)
   target_sources(${target} PRIVATE ${ARGN})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${STRIDEWISE_UNITY} UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS ARGN)
     file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
     cmake_path(GET path PARENT_PATH folder)
+    if(NOT STRIDEWISE_DEV)
+      string(REGEX MATCH "^[^/]+(/[^/]+)?" folder ${folder})
+    endif()
     string(MAKE_C_IDENTIFIER ${folder} group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()

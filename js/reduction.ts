@@ -3,7 +3,7 @@ import { asIntegers, asTensor, type IntegersLike, type TensorLike } from './conv
 import { apply } from './runtime/apply.js';
 import type { Tensor } from './tensor.js';
 
-/** In the order of `Reduction` in src/kernels/reduce.h. */
+/** In the order of `Reduction` in src/kernels/reduce/reduce.h. */
 export const enum Reduction {
   Sum,
   Mean,

@@ -6,7 +6,7 @@ import { call } from '../runtime/lifetime.js';
 import { refuseSurplus } from '../surplus.js';
 import type { Tensor } from '../tensor.js';
 
-/** As in src/kernels/unary.h. */
+/** As in src/kernels/elementwise/unary.h. */
 export const enum UnaryKind {
   Neg,
   Abs,
@@ -35,7 +35,7 @@ export const enum UnaryKind {
   Not,
 }
 
-/** As in src/kernels/binary.h. */
+/** As in src/kernels/elementwise/binary.h. */
 export const enum BinaryKind {
   Add,
   Sub,

@@ -13,7 +13,7 @@ import { reshape, transpose } from './reshape.js';
 
 export type { ImageLayout } from './image-layout.js';
 
-/** The place of each channel in an RGBA pixel; 4 is grey, as `ChannelMap` in src/kernels/pixels.h has it. */
+/** The place of each channel in an RGBA pixel; 4 is grey, as `ChannelMap` in src/kernels/image/pixels.h has it. */
 const CHANNEL_ORDERS = {
   RGB: [0, 1, 2],
   BGR: [2, 1, 0],

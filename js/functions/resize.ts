@@ -10,7 +10,7 @@ import type { Tensor } from '../tensor.js';
 import { hasChannelsLast, type ImageLayout } from './image-layout.js';
 import { pad } from './layout.js';
 
-// In the order of the enums in src/ops/resize.h.
+// In the order of the enums in src/ops/image/resize.h.
 const MODES = ['nearest', 'linear', 'cubic'];
 const COORDINATES = [
   'half_pixel',

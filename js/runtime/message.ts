@@ -10,7 +10,7 @@ export class Fields {
   constructor(readonly values: readonly Attribute[]) {}
 }
 
-/** What `MessageReader` in src/ops/attributes.h reads. An enum is its index; an array is a list. */
+/** What `MessageReader` in src/ops/core/attributes.h reads. An enum is its index; an array is a list. */
 export type Attribute = number | boolean | string | Fields | readonly Attribute[];
 
 /** A C++ struct. */

@@ -5,8 +5,8 @@ import { join, resolve } from 'node:path';
 import { findProgram, root, run } from './run.js';
 import { toolchain } from './toolchain.js';
 
-/** A first build is far quicker folder by folder; a compiler cache hits more often file by file. */
-const unity = () => (process.env.CMAKE_CXX_COMPILER_LAUNCHER ? 'OFF' : 'ON');
+/** A first build is quicker in large units; a compiler cache hits more often in small ones. */
+const editing = () => Boolean(process.env.CMAKE_CXX_COMPILER_LAUNCHER);
 
 /**
  * Configures build/<name>, unless it already has these settings, and returns its path.
@@ -50,8 +50,6 @@ export function buildWasm(name) {
     // The targets choose their own optimisation levels.
     CMAKE_CXX_FLAGS_RELEASE: '-DNDEBUG',
     STRIDEWISE_DEV: name === 'dev' ? 'ON' : 'OFF',
-    // The compiler inlines across a unit, and what is shipped must not depend on who built it.
-    STRIDEWISE_UNITY: name === 'dev' ? unity() : 'ON',
   });
   build(folder, 'stridewise_module');
   return folder;
@@ -67,7 +65,7 @@ function configureNative(name, testFiles) {
     CMAKE_BUILD_TYPE: 'Debug',
     CMAKE_CXX_FLAGS_DEBUG: sanitize ? '-g1' : '',
     STRIDEWISE_SANITIZE: sanitize ? 'ON' : 'OFF',
-    STRIDEWISE_UNITY: sanitize ? 'ON' : unity(),
+    STRIDEWISE_DEV: editing() ? 'ON' : 'OFF',
     STRIDEWISE_TEST_FILES: testFiles.map((file) => resolve(file)).join(';'),
   });
 }
@@ -98,7 +96,6 @@ export function buildFuzzer() {
     CMAKE_CXX_FLAGS_DEBUG: '-g1',
     STRIDEWISE_FUZZ: 'ON',
     STRIDEWISE_SANITIZE: 'ON',
-    STRIDEWISE_UNITY: 'ON',
   });
   build(folder, 'stridewise_fuzz');
   return join(folder, 'stridewise_fuzz');

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "ops/op.h"
+#include "ops/core/op.h"
 
 namespace stridewise {
 

@@ -1,8 +1,8 @@
 // An index string is parsed, and used to read and to assign.
 #include "harness.h"
-#include "kernels/copy.h"
-#include "ops/at.h"
-#include "ops/eager.h"
+#include "kernels/copy/copy.h"
+#include "ops/core/eager.h"
+#include "ops/indexing/at.h"
 
 namespace stridewise::fuzz {
 

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "harness.h"
-#include "kernels/copy.h"
+#include "kernels/copy/copy.h"
 
 namespace stridewise::fuzz {
 namespace {

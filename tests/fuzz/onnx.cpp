@@ -1,9 +1,9 @@
 // A model is imported, optimised and run, and what was inferred of its outputs must be true.
 #include <algorithm>
 
-#include "graph/graph.h"
+#include "graph/run/graph.h"
 #include "harness.h"
-#include "onnx/import.h"
+#include "onnx/import/import.h"
 
 namespace stridewise::fuzz {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "harness.h"
-#include "onnx/wire.h"
+#include "onnx/format/wire.h"
 
 namespace stridewise::fuzz {
 namespace {

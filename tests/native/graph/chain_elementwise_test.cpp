@@ -1,9 +1,9 @@
-#include "graph/passes/chain_elementwise.h"
+#include "graph/optimize/passes/chain_elementwise.h"
 
-#include "graph/plan.h"
-#include "ops/cast.h"
-#include "ops/elementwise.h"
-#include "ops/reshape.h"
+#include "graph/run/plan.h"
+#include "ops/elementwise/cast.h"
+#include "ops/elementwise/elementwise.h"
+#include "ops/layout/reshape.h"
 #include "support/graphs.h"
 
 namespace stridewise::testing {

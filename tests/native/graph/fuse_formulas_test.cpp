@@ -1,7 +1,7 @@
 #include <catch2/generators/catch_generators.hpp>
 
-#include "ops/elementwise.h"
-#include "ops/reduce.h"
+#include "ops/elementwise/elementwise.h"
+#include "ops/reduce/reduce.h"
 #include "support/graphs.h"
 
 namespace stridewise::testing {

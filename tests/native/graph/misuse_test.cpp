@@ -1,10 +1,10 @@
 // Mistakes that only a C++ caller can make, since JavaScript and the importer check first.
-#include "graph/if.h"
-#include "onnx/files.h"
-#include "ops/elementwise.h"
-#include "ops/image.h"
-#include "ops/reduce.h"
-#include "ops/reshape.h"
+#include "graph/run/if.h"
+#include "onnx/format/files.h"
+#include "ops/elementwise/elementwise.h"
+#include "ops/image/image.h"
+#include "ops/layout/reshape.h"
+#include "ops/reduce/reduce.h"
 #include "support/graphs.h"
 
 namespace stridewise::testing {

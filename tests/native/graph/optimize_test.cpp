@@ -1,9 +1,9 @@
-#include "ops/cast.h"
-#include "ops/concat.h"
-#include "ops/elementwise.h"
-#include "ops/reshape.h"
-#include "ops/select.h"
-#include "ops/shape_of.h"
+#include "ops/elementwise/cast.h"
+#include "ops/elementwise/elementwise.h"
+#include "ops/elementwise/select.h"
+#include "ops/layout/concat.h"
+#include "ops/layout/reshape.h"
+#include "ops/layout/shape_of.h"
 #include "support/graphs.h"
 
 namespace stridewise::testing {

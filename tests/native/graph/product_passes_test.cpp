@@ -1,17 +1,17 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <cmath>
 
-#include "graph/constant_pool.h"
-#include "kernels/copy.h"
-#include "ops/batch_norm.h"
-#include "ops/cast.h"
-#include "ops/conv.h"
-#include "ops/elementwise.h"
-#include "ops/gemm.h"
-#include "ops/matmul.h"
-#include "ops/matmul_integer.h"
-#include "ops/quantize.h"
-#include "ops/reshape.h"
+#include "graph/optimize/constant_pool.h"
+#include "kernels/copy/copy.h"
+#include "ops/conv/conv.h"
+#include "ops/elementwise/cast.h"
+#include "ops/elementwise/elementwise.h"
+#include "ops/layout/reshape.h"
+#include "ops/matmul/gemm.h"
+#include "ops/matmul/matmul.h"
+#include "ops/norm/batch_norm.h"
+#include "ops/quantized/matmul_integer.h"
+#include "ops/quantized/quantize.h"
 #include "support/graphs.h"
 
 namespace stridewise::testing {

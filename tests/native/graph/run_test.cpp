@@ -1,8 +1,8 @@
-#include "ops/elementwise.h"
-#include "ops/gather.h"
-#include "ops/nonzero.h"
-#include "ops/reshape.h"
-#include "ops/slice.h"
+#include "ops/elementwise/elementwise.h"
+#include "ops/indexing/gather.h"
+#include "ops/indexing/nonzero.h"
+#include "ops/layout/reshape.h"
+#include "ops/layout/slice.h"
 #include "support/graphs.h"
 
 namespace stridewise::testing {

@@ -1,10 +1,10 @@
 #include <limits>
 
-#include "ops/cast.h"
-#include "ops/elementwise.h"
-#include "ops/matmul.h"
-#include "ops/matmul_integer.h"
-#include "ops/normalization.h"
+#include "ops/elementwise/cast.h"
+#include "ops/elementwise/elementwise.h"
+#include "ops/matmul/matmul.h"
+#include "ops/norm/normalization.h"
+#include "ops/quantized/matmul_integer.h"
 #include "support/graphs.h"
 
 namespace stridewise::testing {

@@ -1,8 +1,8 @@
-#include "onnx/import.h"
+#include "onnx/import/import.h"
 
-#include "onnx/adapter.h"
-#include "onnx/limits.h"
-#include "onnx/outline.h"
+#include "onnx/format/limits.h"
+#include "onnx/format/outline.h"
+#include "onnx/import/adapter.h"
 #include "support/sample_model.h"
 #include "support/testing.h"
 

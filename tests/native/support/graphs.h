@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "graph/builder.h"
-#include "graph/graph.h"
+#include "graph/ir/builder.h"
+#include "graph/run/graph.h"
 #include "support/testing.h"
 
 namespace stridewise::testing {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "ops/eager.h"
+#include "ops/core/eager.h"
 
 // What all native tests share: seeded random tensors in awkward layouts, and plain ways to read
 // them.

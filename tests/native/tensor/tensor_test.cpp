@@ -1,5 +1,5 @@
-#include "ops/range.h"
-#include "ops/reshape.h"
+#include "ops/layout/range.h"
+#include "ops/layout/reshape.h"
 #include "support/testing.h"
 #include "tensor/walk.h"
 

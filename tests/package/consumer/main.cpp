@@ -1,7 +1,7 @@
 #include <cstdio>
 
-#include "ops/eager.h"
-#include "ops/reduce.h"
+#include "ops/core/eager.h"
+#include "ops/reduce/reduce.h"
 
 int main() {
   using namespace stridewise;

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "graph/ir/program.h"
+
+namespace stridewise {
+
+/// Joins elementwise nodes of one static shape into `ElementwiseChain`s. A node joins a chain that
+/// holds all of its readers, so nothing is computed twice and each chain has one result.
+void chainElementwise(Program& program);
+
+}  // namespace stridewise

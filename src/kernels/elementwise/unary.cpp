@@ -1,0 +1,225 @@
+#include "kernels/elementwise/unary.h"
+
+#include <cmath>
+#include <numbers>
+
+#include "kernels/elementwise/row_loops.h"
+#include "kernels/simd/vector_math.h"
+
+namespace stridewise::kernels {
+namespace {
+
+template <class V>
+V constantLike(V /*like*/, double value) {
+  return hn::Set(hn::DFromV<V>(), static_cast<hn::TFromV<V>>(value));
+}
+
+template <class V>
+V clippedToUnit(V x) {
+  return atMost(atLeast(x, constantLike(x, 0)), constantLike(x, 1));
+}
+
+// Named, so that every dtype's instance of a switch below shares them.
+constexpr auto kNegate = [](auto x) { return hn::Neg(x); };
+constexpr auto kAbsolute = [](auto x) { return hn::Abs(x); };
+constexpr auto kRectify = [](auto x) { return atLeast(x, constantLike(x, 0)); };
+
+template <class T>
+RowKernel::Loop integerUnaryLoop(UnaryKind kind) {
+  if (kind == UnaryKind::Neg) return lightLoop<std::make_signed_t<T>>(kNegate);
+  if (kind == UnaryKind::Sign) {
+    return lightLoop<T>([](auto x) {
+      const auto positive = hn::Min(x, constantLike(x, 1));
+      if constexpr (std::is_signed_v<T>) return hn::Or(positive, hn::BroadcastSignBit(x));
+      return positive;
+    });
+  }
+  if constexpr (std::is_signed_v<T>) {
+    if (kind == UnaryKind::Abs) return lightLoop<T>(kAbsolute);
+    if (kind == UnaryKind::Relu) return lightLoop<T>(kRectify);
+  }
+  return nullptr;
+}
+
+/// Half-turns are taken off in double precision, which is exact enough below 2^20.
+template <bool kCosine>
+HWY_INLINE Floats sineOrCosine(Floats x) {
+  const Tag<float> df;
+  const Tag<double> dd;
+  const Floats magnitude = hn::Abs(x);
+  Vec<uint32_t> parities[2];
+  const auto reduce = [&](Vec<double> a, int half) {
+    const auto rounder = hn::Set(dd, 0x1.8p52);
+    const auto offset = hn::Set(dd, kCosine ? 0.5 : 0.0);
+    const auto rounded = hn::Add(hn::MulAdd(a, hn::Set(dd, std::numbers::inv_pi), offset), rounder);
+    parities[half] = hn::BitCast(Tag<uint32_t>(), rounded);
+    const auto n = hn::Sub(hn::Sub(rounded, rounder), offset);
+    const auto rest = hn::NegMulAdd(n, hn::Set(dd, 0x1.921fb544p1), a);
+    return hn::DemoteTo(hn::Half<Tag<float>>(),
+                        hn::NegMulAdd(n, hn::Set(dd, 0x1.0b4611a626331p-33), rest));
+  };
+  const Floats r = hn::Combine(df, reduce(hn::PromoteUpperTo(dd, magnitude), 1),
+                               reduce(hn::PromoteLowerTo(dd, magnitude), 0));
+  const Floats square = hn::Mul(r, r);
+  const Floats tail = polynomial(square, -0.1666666F, 0.008333069F, -1.9809778e-4F, 2.606103e-6F);
+  const Floats sine = atLeast(atMost(hn::MulAdd(hn::Mul(r, square), tail, r), splat(1)), splat(-1));
+  const auto odd = hn::ShiftLeft<31>(hn::ConcatEven(Tag<uint32_t>(), parities[1], parities[0]));
+  Floats result = hn::Xor(sine, hn::BitCast(df, odd));
+  if constexpr (!kCosine) result = hn::Xor(result, hn::Xor(x, magnitude));
+
+  const auto isHuge = hn::Gt(magnitude, splat(0x1p20F));
+  if (hn::AllFalse(df, isHuge)) return result;
+  alignas(16) float lanes[kLanes<float>];
+  hn::Store(x, df, lanes);
+  STRIDEWISE_PLAIN_LOOP
+  for (float& lane : lanes) {
+    lane = static_cast<float>(kCosine ? std::cos(double{lane}) : std::sin(double{lane}));
+  }
+  return hn::IfThenElse(isHuge, hn::Load(df, lanes), result);
+}
+
+HWY_INLINE Floats softplus(Floats x) {
+  const Floats e = expNonPositive(hn::Or(x, splat(-0.0F)));
+  const Floats sum = hn::Add(e, splat(1));
+  // What the sum rounded away, times the slope of the logarithm.
+  const Floats lost = hn::Div(hn::Sub(e, hn::Sub(sum, splat(1))), sum);
+  return hn::Add(atLeast(x, splat(0)), hn::Add(log(sum), lost));
+}
+
+double logistic(double x) {
+  const double e = std::exp(-std::fabs(x));
+  return (x < 0 ? e : 1) / (1 + e);
+}
+
+/// `x * gate`, where a gate of zero also shuts out an infinity.
+double gated(double x, double gate) { return gate == 0 ? 0 : x * gate; }
+
+/// Vector code for float32, and the C library's for float64.
+template <class T, class OfFloats, class OfDouble>
+constexpr RowKernel::Loop transcendentalLoop(OfFloats /*vector*/, OfDouble /*scalar*/) {
+  if constexpr (std::is_same_v<T, float>) {
+    return vectorLoop<float, OfFloats, 1>;
+  } else {
+    return scalarLoop<double, double, OfDouble>;
+  }
+}
+
+template <class T>
+RowKernel::Loop floatUnaryLoop(UnaryKind kind) {
+  using V = Vec<T>;
+  switch (kind) {
+    case UnaryKind::Neg:
+      return lightLoop<T>(kNegate);
+    case UnaryKind::Abs:
+      return lightLoop<T>(kAbsolute);
+    case UnaryKind::Sign:
+      return lightLoop<T>([](V x) {
+        const V unit = hn::CopySignToAbs(constantLike(x, 1), x);
+        const V magnitude = hn::Abs(x);
+        return hn::IfThenElse(hn::Gt(magnitude, constantLike(x, 0)), unit, magnitude);
+      });
+    case UnaryKind::Floor:
+      return lightLoop<T>([](V x) { return hn::Floor(x); });
+    case UnaryKind::Ceil:
+      return lightLoop<T>([](V x) { return hn::Ceil(x); });
+    case UnaryKind::Round:
+      return lightLoop<T>([](V x) { return hn::Round(x); });
+    case UnaryKind::Relu:
+      return lightLoop<T>(kRectify);
+    case UnaryKind::Sqrt:
+      return lightLoop<T>([](V x) { return hn::Sqrt(x); });
+    case UnaryKind::Reciprocal:
+      return lightLoop<T>([](V x) { return hn::Div(constantLike(x, 1), x); });
+    case UnaryKind::Exp:
+      return transcendentalLoop<T>([](Floats x) { return exp(x); },
+                                   [](double x) { return std::exp(x); });
+    case UnaryKind::Log:
+      return transcendentalLoop<T>([](Floats x) { return log(x); },
+                                   [](double x) { return std::log(x); });
+    case UnaryKind::Sin:
+      return transcendentalLoop<T>([](Floats x) { return sineOrCosine<false>(x); },
+                                   [](double x) { return std::sin(x); });
+    case UnaryKind::Cos:
+      return transcendentalLoop<T>([](Floats x) { return sineOrCosine<true>(x); },
+                                   [](double x) { return std::cos(x); });
+    case UnaryKind::Tanh:
+      return transcendentalLoop<T>([](Floats x) { return tanh(x); },
+                                   [](double x) { return std::tanh(x); });
+    case UnaryKind::Erf:
+      return transcendentalLoop<T>([](Floats x) { return erf(x); },
+                                   [](double x) { return std::erf(x); });
+    case UnaryKind::Sigmoid:
+      return transcendentalLoop<T>([](Floats x) { return sigmoid(x); },
+                                   [](double x) { return logistic(x); });
+    case UnaryKind::Softplus:
+      return transcendentalLoop<T>(
+          [](Floats x) { return softplus(x); },
+          [](double x) { return (x > 0 ? x : 0) + std::log1p(std::exp(-std::fabs(x))); });
+    case UnaryKind::Gelu:
+      return transcendentalLoop<T>(
+          [](Floats x) { return gelu(x); },
+          [](double x) { return gated(x, std::erfc(-x / std::numbers::sqrt2) / 2); });
+    case UnaryKind::GeluTanh:
+      return transcendentalLoop<T>([](Floats x) { return geluTanh(x); },
+                                   [](double x) {
+                                     constexpr double kSlope =
+                                         2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
+                                     return gated(x, logistic(kSlope * x * (1 + 0.044715 * x * x)));
+                                   });
+    case UnaryKind::LeakyRelu:
+      return lightLoop<T>([](V x, V alpha, V /*beta*/) {
+        return hn::IfThenElse(hn::Lt(x, constantLike(x, 0)), hn::Mul(x, alpha), x);
+      });
+    case UnaryKind::HardSigmoid:
+      return lightLoop<T>(
+          [](V x, V alpha, V beta) { return clippedToUnit(hn::MulAdd(x, alpha, beta)); });
+    case UnaryKind::HardSwish:
+      return lightLoop<T>([](V x) {
+        const V gate = hn::MulAdd(x, constantLike(x, 1.0 / 6), constantLike(x, 0.5));
+        return hn::Mul(x, clippedToUnit(gate));
+      });
+    case UnaryKind::IsNaN:
+      return maskLoop<T, decltype([](V x) { return hn::Ne(x, x); })>;
+    case UnaryKind::IsInf:
+      return maskLoop<T, decltype([](V x) { return hn::Eq(hn::Abs(x), hn::Inf(Tag<T>())); })>;
+    case UnaryKind::Not:
+      break;
+  }
+  return nullptr;
+}
+
+LightOp lightOpOf(UnaryKind kind) {
+  switch (kind) {
+    case UnaryKind::Neg:
+      return LightOp::Neg;
+    case UnaryKind::Abs:
+      return LightOp::Abs;
+    case UnaryKind::Relu:
+      return LightOp::Relu;
+    case UnaryKind::Sqrt:
+      return LightOp::Sqrt;
+    default:
+      return LightOp::None;
+  }
+}
+
+}  // namespace
+
+RowKernel unaryKernel(UnaryKind kind, DType input) {
+  if (kind == UnaryKind::Not) {
+    using IsFalse = decltype([](Vec<uint8_t> x) { return hn::Eq(x, hn::Zero(Tag<uint8_t>())); });
+    return {maskLoop<uint8_t, IsFalse>, DType::Bool, DType::Bool, DType::Bool};
+  }
+  const DType working = workingDType(keepsDType(kind) ? input : floatFor(input));
+  const RowKernel::Loop loop = visitWorkingDType(working, [&]<class T>() {
+    if constexpr (std::is_integral_v<T>) {
+      return integerUnaryLoop<T>(kind);
+    } else {
+      return floatUnaryLoop<T>(kind);
+    }
+  });
+  return {loop, working, working, givesBool(kind) ? DType::Bool : working,
+          working == DType::Float32 ? lightOpOf(kind) : LightOp::None};
+}
+
+}  // namespace stridewise::kernels

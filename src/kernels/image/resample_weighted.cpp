@@ -1,0 +1,216 @@
+#include "kernels/copy/convert.h"
+#include "kernels/copy/convert_lanes.h"
+#include "kernels/elementwise/row_loops.h"
+#include "kernels/elementwise/unary.h"
+#include "kernels/image/resample.h"
+
+// Each source row that is needed is first resized along its width, into a ring of rows. Each target
+// row is then a weighted sum of rows in the ring.
+namespace stridewise::kernels {
+namespace {
+
+/// One row's resizing along its width. `Sum` is float or double.
+template <class Sum>
+struct RowPass {
+  const int32_t* first;
+  const Sum* weights;
+  Index width;
+  Index pixels;
+  Index channels;
+  /// The pixels before this can be read a whole vector at a time.
+  Index vectorPixels;
+};
+
+/// Four channels of each pixel, with no regard for where its channels end: the next pixel's lower
+/// channels, which come later, overwrite the excess.
+template <class T, Index kFixedWidth>
+[[gnu::noinline]] void blendFourChannels(float* to, const T* row, const RowPass<float>& pass) {
+  const auto [first, allWeights, anyWidth, pixels, channels, vectorPixels] = pass;
+  const Index width = kFixedWidth > 0 ? kFixedWidth : anyWidth;
+  const float* weight = allWeights;
+  for (Index x = 0; x < vectorPixels; ++x, to += channels) {
+    const T* tap = row + first[x] * channels;
+    const auto nextTerm = [&] {
+      const Floats term = hn::Mul(asFloats(loadLanes(tap)), splat(*weight++));
+      tap += channels;
+      return term;
+    };
+    Floats sum = nextTerm();
+    if (width % 2 == 0) sum = hn::Add(sum, nextTerm());
+    STRIDEWISE_PLAIN_LOOP
+    for (Index pairs = (width - 1) / 2; pairs > 0; --pairs) {
+      const Floats one = nextTerm();
+      sum = hn::Add(sum, hn::Add(one, nextTerm()));
+    }
+    hn::StoreU(sum, Tag<float>(), to);
+  }
+}
+
+/// Pixels of several channels. Gives the count of pixels done, and may write a vector past them.
+template <class T>
+Index blendChannels(float* to, const T* row, const RowPass<float>& pass) {
+  for (Index c = (pass.channels - 1) / 4 * 4; c >= 0; c -= 4) {
+    (pass.width == 2 ? blendFourChannels<T, 2> : blendFourChannels<T, 0>)(to + c, row + c, pass);
+  }
+  return pass.vectorPixels;
+}
+
+/// One channel and two taps, four pixels at a time.
+Index blendPairs(float* to, const float* row, const RowPass<float>& pass) {
+  const Tag<float> d;
+  const int32_t* const first = pass.first;
+  const float* const weights = pass.weights;
+  const Index end = pass.pixels - pass.pixels % 4;
+  const auto products = [&](Index x) {
+    const hn::Half<Tag<float>> half;
+    const Floats pairs =
+        hn::Combine(d, hn::LoadU(half, row + first[x + 1]), hn::LoadU(half, row + first[x]));
+    return hn::Mul(pairs, hn::LoadU(d, weights + 2 * x));
+  };
+  for (Index x = 0; x < end; x += 4) {
+    const Floats low = products(x);
+    const Floats high = products(x + 2);
+    hn::StoreU(hn::Add(hn::ConcatEven(d, high, low), hn::ConcatOdd(d, high, low)), d, to + x);
+  }
+  return end;
+}
+
+template <class T, class Sum>
+[[gnu::noinline]] void resizeRow(Sum* to, const T* row, const RowPass<Sum>& pass) {
+  Index done = 0;
+  if constexpr (std::is_same_v<Sum, float>) {
+    if (pass.channels > 1) {
+      done = blendChannels(to, row, pass);
+    } else if constexpr (std::is_same_v<T, float>) {
+      if (pass.width == 2) done = blendPairs(to, row, pass);
+    }
+  }
+  for (Index x = done; x < pass.pixels; ++x) {
+    const Sum* const weights = pass.weights + x * pass.width;
+    STRIDEWISE_PLAIN_LOOP
+    for (Index c = 0; c < pass.channels; ++c) {
+      const T* const run = row + pass.first[x] * pass.channels + c;
+      Sum sum = run[0] * weights[0];
+      STRIDEWISE_PLAIN_LOOP
+      for (Index k = 1; k < pass.width; ++k) sum += run[k * pass.channels] * weights[k];
+      to[x * pass.channels + c] = sum;
+    }
+  }
+}
+
+/// `to = a * weightA + b * weightB`. `to` may be `a`.
+template <class Sum>
+[[gnu::noinline]] void blendRows(Sum* to, const Sum* a, Sum weightA, const Sum* b, Sum weightB,
+                                 Index count) {
+  const Tag<Sum> d;
+  const auto ofA = hn::Set(d, weightA);
+  const auto ofB = hn::Set(d, weightB);
+  Index i = 0;
+  for (; i <= count - kLanes<Sum>; i += kLanes<Sum>) {
+    hn::StoreU(hn::MulAdd(hn::LoadU(d, a + i), ofA, hn::Mul(hn::LoadU(d, b + i), ofB)), d, to + i);
+  }
+  STRIDEWISE_PLAIN_LOOP
+  for (; i < count; ++i) to[i] = a[i] * weightA + b[i] * weightB;
+}
+
+/// Rounds and saturates whole groups. Gives the count of elements done.
+[[gnu::noinline]] Index roundToBytes(uint8_t* to, const float* from, Index count) {
+  const auto words = [&](Index i) {
+    return hn::OrderedDemote2To(Tag<int16_t>(), roundedSmall(loadLanes(from + i)),
+                                roundedSmall(loadLanes(from + i + 4)));
+  };
+  Index i = 0;
+  for (; i <= count - kGroup; i += kGroup) {
+    hn::StoreU(hn::OrderedDemote2To(Tag<uint8_t>(), words(i), words(i + 8)), Tag<uint8_t>(),
+               to + i);
+  }
+  return i;
+}
+
+/// Rounds `sums` in place, if the target holds integers.
+void storeSums(std::byte* to, DType dtype, std::byte* sums, DType sumDType, Index count) {
+  if (!isFloat(dtype)) unaryKernel(UnaryKind::Round, sumDType).run(sums, {{sums}, {}}, count);
+  convertRow(dtype, to, sumDType, sums, 1, count);
+}
+
+template <class Sum>
+void resampleIn(const Tensor& target, const Tensor& source, const Taps& rows, const Taps& columns) {
+  constexpr DType kSumDType = dtypeOf<Sum>();
+  const Index channels = source.dim(3);
+  const Index sourceRow = source.dim(2) * channels;
+  const Index targetRow = columns.count * channels;
+
+  const Buffer<Sum> weights(int64_t{columns.count} * columns.width);
+  convertRow(kSumDType, weights.data(), DType::Float64, columns.weights.data(), 1,
+             columns.count * columns.width);
+  RowPass<Sum> pass{columns.first.data(), weights.data(), columns.width,
+                    columns.count,        channels,       0};
+  const auto endsInsideRow = [&](Index x) {
+    return (columns.first[x] + columns.width) * channels <= sourceRow - (-channels & 3);
+  };
+  while (pass.vectorPixels < pass.pixels && endsInsideRow(pass.vectorPixels)) ++pass.vectorPixels;
+
+  const int64_t ringRow = int64_t{targetRow} + kLanes<Sum>;
+  const Buffer<Sum> ring((rows.width + int64_t{1}) * ringRow);
+  Sum* const sums = ring.data() + rows.width * ringRow;
+  const Buffer<Index> held(rows.width);
+  std::fill_n(held.data(), rows.width, -1);
+
+  const bool readsBytes =
+      source.dtype() == DType::UInt8 && kSumDType == DType::Float32 && channels > 1;
+  const Buffer<Sum> converted(readsBytes || source.dtype() == kSumDType ? 0 : sourceRow);
+  const auto resized = [&](Index y) __attribute__((noinline)) -> const Sum* {
+    Sum* const slot = ring.data() + y % rows.width * ringRow;
+    if (std::exchange(held[y % rows.width], y) == y) return slot;
+    const std::byte* const from = advanceBytes(source.bytes(), y * sourceRow, source.itemSize());
+    if (source.dtype() == kSumDType) {
+      resizeRow(slot, reinterpret_cast<const Sum*>(from), pass);
+    } else if (!readsBytes) {
+      convertRow(kSumDType, converted.data(), source.dtype(), from, 1, sourceRow);
+      resizeRow(slot, converted.data(), pass);
+    } else if constexpr (kSumDType == DType::Float32) {
+      resizeRow(slot, reinterpret_cast<const uint8_t*>(from), pass);
+    }
+    return slot;
+  };
+
+  std::byte* to = target.bytes();
+  for (Index plane = 0; plane < source.dim(0); ++plane) {
+    for (Index y = 0; y < rows.count; ++y, to += targetRow * target.itemSize()) {
+      const Index first = plane * source.dim(1) + rows.first[y];
+      const double* const weight = &rows.weights[y * rows.width];
+      Sum* const out = target.dtype() == kSumDType ? reinterpret_cast<Sum*>(to) : sums;
+      const Sum* partial = resized(first);
+      if (rows.width == 1) std::copy_n(partial, targetRow, out);
+      for (Index k = 1; k < rows.width; ++k, partial = out) {
+        blendRows<Sum>(out, partial, k == 1 ? weight[0] : 1, resized(first + k), weight[k],
+                       targetRow);
+      }
+      if (out != sums) continue;
+      Index done = 0;
+      if constexpr (kSumDType == DType::Float32) {
+        if (target.dtype() == DType::UInt8)
+          done = roundToBytes(reinterpret_cast<uint8_t*>(to), sums, targetRow);
+      }
+      storeSums(to + done, target.dtype(), reinterpret_cast<std::byte*>(sums + done), kSumDType,
+                targetRow - done);
+    }
+  }
+}
+
+}  // namespace
+
+DType blendingDType(DType dtype) {
+  return dtype == DType::Float32 || itemSize(dtype) < 4 ? DType::Float32 : DType::Float64;
+}
+
+void resampleWeighted(const Tensor& target, const Tensor& source, const Taps& rows,
+                      const Taps& columns) {
+  if (blendingDType(source.dtype()) == DType::Float32) {
+    resampleIn<float>(target, source, rows, columns);
+  } else {
+    resampleIn<double>(target, source, rows, columns);
+  }
+}
+
+}  // namespace stridewise::kernels

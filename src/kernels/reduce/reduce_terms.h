@@ -1,0 +1,21 @@
+#pragma once
+
+#include "kernels/copy/plane.h"
+
+namespace stridewise::kernels {
+
+/// What a reduction makes of each element, less its center, before it combines them.
+enum class Term : uint8_t { Itself, Deviation, Abs, Exp };
+
+/// One number for each output, to subtract from its elements first.
+struct Centers {
+  /// Null for none.
+  const std::byte* values = nullptr;
+  bool perRow = false;
+};
+
+/// Writes the terms of `from` to `to`, which may be the same plane. Both have an inner stride of 1
+/// and a dtype of float32, float64 or int64. `Exp` takes floats that are at most their center.
+void computeTerms(Term term, DType dtype, const Plane& to, const Plane& from, Centers centers);
+
+}  // namespace stridewise::kernels

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "onnx/format/files.h"
+#include "onnx/format/outline.h"
+#include "tensor/tensor.h"
+
+namespace stridewise::onnx {
+
+/// Reads the `TensorProto`s of one outline. It allocates a tensor only once it has seen that the
+/// files hold its elements, and gives out no more bytes of a file than the file has.
+class TensorReader {
+ public:
+  explicit TensorReader(Files& files) : files_(&files) {}
+
+  Tensor read(std::string_view message);
+
+ private:
+  struct Header;
+
+  Tensor readEmbedded(const Header& header, std::string_view message);
+  Tensor readExternal(const Header& header);
+  /// Checks that the range is in the file, and counts it against the file's size.
+  void claim(std::string_view location, FileRange range);
+
+  Files* files_;
+  std::map<std::string, uint64_t> claimedBytes_;
+  /// By location, range and type: tied weights name the same bytes.
+  std::map<std::string, Tensor> external_;
+};
+
+}  // namespace stridewise::onnx

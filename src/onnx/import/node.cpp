@@ -1,0 +1,122 @@
+#include "onnx/import/node.h"
+
+#include <algorithm>
+
+#include "onnx/format/schema.h"
+#include "onnx/format/types.h"
+#include "onnx/format/wire.h"
+#include "onnx/import/graph_importer.h"
+
+namespace stridewise::onnx {
+
+NodeMessage::NodeMessage(std::string_view message) {
+  using namespace schema::node;
+  while (const auto field = takeField(message)) {
+    if (field->tag == kInput) inputs.push_back(field->bytes());
+    if (field->tag == kOutput) outputs.push_back(field->bytes());
+    if (field->tag == kName) name = field->bytes();
+    if (field->tag == kOpType) opType = field->bytes();
+    if (field->tag == kAttribute) attributes.emplace_back(field->bytes());
+    if (field->tag == kDomain) domain = field->bytes();
+    if (std::max({inputs.size(), outputs.size(), attributes.size()}) > kMaxOutputs) {
+      fail(ErrorCode::Memory, "a node has more than ", kMaxOutputs,
+           " inputs, outputs or attributes");
+    }
+  }
+  while (!inputs.empty() && inputs.back().empty()) inputs.pop_back();
+  while (!outputs.empty() && outputs.back().empty()) outputs.pop_back();
+  if (name.empty() && !outputs.empty()) name = outputs.back();
+  // It is only a label, and every step and value that the node becomes gets a copy.
+  name = name.substr(0, 256);
+}
+
+OnnxNode::OnnxNode(GraphImporter& graph, const NodeMessage& message, ValueIds inputs)
+    : graph_(&graph),
+      message_(&message),
+      inputs_(std::move(inputs)),
+      outputs_(message.outputs.size(), kNoValue),
+      read_(message.attributes.size()) {}
+
+int64_t OnnxNode::opset() const { return graph_->model().opset; }
+
+const Tensor* OnnxNode::constantInput(size_t i) const {
+  return graph_->program().constantOf(input(i));
+}
+
+const Attribute* OnnxNode::take(std::string_view name) {
+  const Attribute* found = nullptr;
+  for (size_t i = 0; i < read_.size(); ++i) {
+    if (message_->attributes[i].name() != name) continue;
+    if (found != nullptr) fail(ErrorCode::Model, "the attribute '", name, "' is given twice");
+    found = &message_->attributes[i];
+    read_[i] = true;
+  }
+  return found;
+}
+
+const Attribute& OnnxNode::requireAttribute(std::string_view name) {
+  const Attribute* attribute = take(name);
+  if (attribute == nullptr) fail(ErrorCode::Model, "the attribute '", name, "' is missing");
+  return *attribute;
+}
+
+size_t OnnxNode::choiceOf(std::string_view name, std::initializer_list<std::string_view> choices,
+                          size_t otherwise) {
+  const auto value = find<std::string_view>(name);
+  if (!value || value->empty()) return otherwise;
+  const auto* const found = std::ranges::find(choices, *value);
+  if (found != choices.end()) return static_cast<size_t>(found - choices.begin());
+  refuseAttribute(name, text("= ", *value));
+  return otherwise;
+}
+
+void OnnxNode::read(const Attribute& attribute, DType& value) {
+  int64_t code = 0;
+  attribute.read(code);
+  value = DType::Float32;
+  graph_->model().attempt([&] { value = dtypeFromCode(code); });
+}
+
+void OnnxNode::read(const Attribute& attribute, Tensor& value) {
+  ModelState& model = graph_->model();
+  if (!model.attempt([&] { value = model.tensors.read(attribute.tensorMessage()); })) {
+    value = Tensor::scalar(0.0F);
+  }
+}
+
+std::vector<Program> OnnxNode::branches(std::initializer_list<std::string_view> names,
+                                        ValueIds& captures) {
+  std::vector<std::string_view> messages;
+  for (const std::string_view name : names) {
+    messages.push_back(requireAttribute(name).graphMessage());
+  }
+  return graph_->importBranches(messages, outputCount(), captures);
+}
+
+void OnnxNode::refuseAttribute(std::string_view name, std::string_view detail) const {
+  graph_->model().lack(text("attribute ", opType(), '.', name, detail.empty() ? "" : " ", detail));
+}
+
+void OnnxNode::refuseTraining() const { graph_->model().lack(text("training mode in ", opType())); }
+
+ValueId OnnxNode::constant(Tensor value) {
+  return graph_->program().addConstant({}, std::move(value));
+}
+
+ValueId OnnxNode::constant(const std::optional<Ints>& values) {
+  return values ? constant(Tensor::ofInts(*values)) : kNoValue;
+}
+
+ValueIds OnnxNode::emitAll(Op op, const ValueIds& inputs, size_t outputCount) {
+  return graph_->program().addNode(std::move(op), std::string(message_->name), inputs, outputCount);
+}
+
+void OnnxNode::setOutput(size_t i, ValueId value) {
+  if (i < outputCount()) outputs_[i] = value;
+}
+
+void OnnxNode::become(Op op, const ValueIds& inputs) {
+  outputs_ = emitAll(std::move(op), inputs, outputCount());
+}
+
+}  // namespace stridewise::onnx

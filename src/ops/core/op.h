@@ -1,0 +1,129 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "ops/core/attributes.h"
+#include "ops/core/operand.h"
+#include "ops/core/outputs.h"
+
+namespace stridewise {
+
+/// An operator is a plain struct of attributes with:
+///
+///     static constexpr std::string_view kName;  // its name in the registry
+///     auto attributes();                        // ops/core/attributes.h; if it has any
+///     Types infer(Operands in) const;           // every dtype and shape rule
+///     void run(Inputs in, Outputs& out) const;  // only after `infer` accepted these very inputs
+///
+/// `infer` takes symbolic sizes and unknown ranks, throws for what is provably wrong, and claims
+/// only what holds in every run. `run` takes any strides and, but for `Outputs::mayOverwrite`,
+/// changes no input. The optional members are those of `Op` below that name a default.
+template <class T>
+concept Operator = requires(const T& op, Operands operands, Inputs inputs, Outputs& outputs) {
+  { op.infer(operands) } -> std::same_as<Types>;
+  op.run(inputs, outputs);
+};
+
+/// Any operator, immutable and cheap to copy.
+class Op {
+ public:
+  template <Operator T>
+  Op(T op) : self_(new Model<T>(std::move(op))) {}
+  Op(const Op& other) noexcept : self_(other.self_) { ++self_->references; }
+  Op(Op&& other) noexcept : self_(std::exchange(other.self_, nullptr)) {}
+  Op& operator=(Op other) noexcept {
+    std::swap(self_, other.self_);
+    return *this;
+  }
+  ~Op() {
+    if (self_ && --self_->references == 0) delete self_;
+  }
+
+  Types infer(Operands in) const { return self_->infer(in); }
+  void run(Inputs in, Outputs& out) const { self_->run(in, out); }
+
+  /// ONNX's name where one exists. Default: `kName`.
+  std::string_view name() const { return self_->name(); }
+
+  /// Whether it compares its inputs, so that a plain number need not fit their dtype. Default: no.
+  bool compares() const { return self_->compares(); }
+
+  /// Whether it only moves the elements of input `i` to its outputs, as Gather does with its data.
+  /// Graphs then trace symbolic contents through its `run`. Default: no.
+  bool movesInput(size_t i) const { return self_->movesInput(i); }
+
+  /// Whether, having accepted these inputs and inferred `out`, it provably gives back input 0 and
+  /// has nothing left to check at run time. Default: no.
+  bool isIdentity(Operands in, const Type& out) const { return self_->isIdentity(in, out); }
+
+  /// Appends bytes that are equal only for operators that compute the same.
+  void appendKeyTo(std::string& key) const { self_->appendKeyTo(key); }
+
+  /// The operator, if it is a `T`.
+  template <Operator T>
+  const T* as() const {
+    if (self_->kind != &Model<T>::kKind) return nullptr;
+    return &static_cast<const Model<T>&>(*self_).op;
+  }
+
+ private:
+  struct Concept {
+    explicit Concept(const void* tag) : kind(tag) {}
+    Concept(const Concept&) = delete;
+    Concept& operator=(const Concept&) = delete;
+    virtual ~Concept() = default;
+    virtual Types infer(Operands in) const = 0;
+    virtual void run(Inputs in, Outputs& out) const = 0;
+    virtual std::string_view name() const = 0;
+    virtual bool compares() const = 0;
+    virtual bool movesInput(size_t i) const = 0;
+    virtual bool isIdentity(Operands in, const Type& out) const = 0;
+    virtual void appendKeyTo(std::string& key) const = 0;
+
+    const void* kind;
+    /// Counted here, since a shared_ptr would double the allocations of an eager call.
+    mutable size_t references = 1;
+  };
+
+  template <class T>
+  struct Model final : Concept {
+    static constexpr char kKind = 0;
+
+    explicit Model(T value) : Concept(&kKind), op(std::move(value)) {}
+    Types infer(Operands in) const override { return op.infer(in); }
+    void run(Inputs in, Outputs& out) const override { op.run(in, out); }
+    std::string_view name() const override {
+      if constexpr (requires { op.name(); }) {
+        return op.name();
+      } else {
+        return T::kName;
+      }
+    }
+    bool compares() const override {
+      if constexpr (requires { op.compares(); }) return op.compares();
+      return false;
+    }
+    bool movesInput([[maybe_unused]] size_t i) const override {
+      if constexpr (requires { op.movesInput(i); }) return op.movesInput(i);
+      return false;
+    }
+    bool isIdentity([[maybe_unused]] Operands in, [[maybe_unused]] const Type& out) const override {
+      if constexpr (requires { op.isIdentity(in, out); }) return op.isIdentity(in, out);
+      return false;
+    }
+    void appendKeyTo(std::string& key) const override {
+      // One that does not list its attributes equals only itself.
+      constexpr bool kListed = HasAttributes<T> || std::is_empty_v<T>;
+      appendKey(key, reinterpret_cast<uintptr_t>(kListed ? kind : this));
+      if constexpr (kListed) appendKey(key, op);
+    }
+
+    T op;
+  };
+
+  const Concept* self_;
+};
+
+}  // namespace stridewise

@@ -1,0 +1,42 @@
+#include "ops/indexing/at.h"
+
+#include "ops/indexing/selection.h"
+
+namespace stridewise {
+
+Types At::infer(Operands in) const {
+  const std::optional<IndexPlan> plan = planIndexFor(items, in);
+  return {plan ? Type{in[0].dtype, plan->resultDims()} : Type::unranked(in[0].dtype)};
+}
+
+void At::run(Inputs in, Outputs& out) const { out.set(0, Selection(items, in).read()); }
+
+bool At::isIdentity(Operands in, const Type& out) const {
+  return in[0] == out && std::ranges::all_of(items, [](const IndexItem& item) {
+           return item.kind == IndexItem::Kind::Ellipsis ||
+                  (item.kind == IndexItem::Kind::Slice && item.step.value_or(1) == 1);
+         });
+}
+
+Types Assign::infer(Operands in) const {
+  const Tensor* const x = in[0].value;
+  if (x == nullptr) fail(ErrorCode::Value, "cannot assign to a symbolic value");
+  for (size_t axis = 0; axis < x->rank(); ++axis) {
+    if (x->size() > 0 && x->dim(axis) > 1 && x->stride(axis) == 0) {
+      fail(ErrorCode::Value, "the tensor is broadcast along axis ", axis,
+           ", and so read-only; assign to a copy");
+    }
+  }
+  const std::optional<IndexPlan> plan = planIndexFor(items, in);
+  Type value = in[in.size() - 1];
+  const Type selected = plan ? Type{x->dtype(), plan->resultDims()} : Type::unranked(x->dtype());
+  while (value.rank() > selected.rank() && value.dims[0].is(1)) value.dims.eraseAt(0);
+  checkBroadcastsTo(value, selected);
+  return {};
+}
+
+void Assign::run(Inputs in, Outputs& /*out*/) const {
+  Selection(items, in).write(in[in.size() - 1]);
+}
+
+}  // namespace stridewise

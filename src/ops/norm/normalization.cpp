@@ -1,0 +1,91 @@
+#include "ops/norm/normalization.h"
+
+#include "kernels/norm/normalization.h"
+#include "ops/layout/reshape.h"
+#include "shape/axes.h"
+
+namespace stridewise {
+namespace {
+
+Type normalizedType(const Type& x, int64_t axis) {
+  if (x.ranked) normalizeAxis(axis, x.rank());
+  return x.withDType(floatFor(x.dtype));
+}
+
+kernels::AxisRange lineAxes(const Tensor& x, int64_t axis, bool toEnd) {
+  const size_t first = normalizeAxis(axis, x.rank());
+  return {first, toEnd ? x.rank() : first + 1};
+}
+
+/// Only x may give up its memory, since the other inputs are read throughout.
+const Tensor& allocateLike(const Tensor& x, Outputs& out) {
+  return out.allocateElementwise(std::array{&x});
+}
+
+}  // namespace
+
+Types Softmax::infer(Operands in) const { return {normalizedType(in[0], axis)}; }
+
+void Softmax::run(Inputs in, Outputs& out) const {
+  const auto kernel = log ? kernels::logSoftmaxInto : kernels::softmaxInto;
+  kernel(allocateLike(in[0], out), in[0], lineAxes(in[0], axis, flattens));
+}
+
+Types Normalize::infer(Operands in) const { return {normalizedType(in[0], axis)}; }
+
+void Normalize::run(Inputs in, Outputs& out) const {
+  kernels::normalizeInto(allocateLike(in[0], out), in[0], lineAxes(in[0], axis, false));
+}
+
+Types LayerNormalization::infer(Operands in) const {
+  const Type result = normalizedType(in[0], axis);
+  for (size_t i = 1; i <= 2; ++i) {
+    if (in.has(i)) checkBroadcastsTo(in[i], result);
+  }
+  if (!givesStatistics) return {result};
+  Type statistic = result.withDType(DType::Float32);
+  if (statistic.ranked) {
+    std::fill(statistic.dims.begin() + normalizeAxis(axis, result.rank()), statistic.dims.end(), 1);
+  }
+  return {result, statistic, statistic};
+}
+
+void LayerNormalization::run(Inputs in, Outputs& out) const {
+  const auto input = [&](size_t i) { return in.has(i) ? in[i] : Tensor(); };
+  const auto statistic = [&](size_t i) { return givesStatistics ? out.allocate(i) : Tensor(); };
+  const kernels::Standardization parameters{epsilon, input(1), input(2), statistic(1),
+                                            statistic(2)};
+  kernels::standardizeInto(allocateLike(in[0], out), in[0], lineAxes(in[0], axis, true),
+                           parameters);
+}
+
+Types InstanceNormalization::infer(Operands in) {
+  Type result = in[0];
+  requireFloat(result, "the input");
+  if (result.ranked && result.rank() < 2) {
+    fail(ErrorCode::Shape, "the input must have a channel axis, but has shape ", result.dims);
+  }
+  for (size_t i = 1; i <= 2; ++i) {
+    const std::string_view role = i == 1 ? "the scale" : "the bias";
+    requireRank(in[i], 1, role);
+    if (!result.ranked || !in[i].ranked) continue;
+    const std::optional<Dim> channels = mergeDim(result.dims[1], in[i].dims[0]);
+    if (!channels) {
+      fail(ErrorCode::Shape, role, " has ", in[i].dims[0], " elements for ", result.dims[1],
+           " channels");
+    }
+    result.dims[1] = *channels;
+  }
+  return {result};
+}
+
+void InstanceNormalization::run(Inputs in, Outputs& out) const {
+  const Tensor& x = in[0];
+  Extents perChannel(x.rank() - 1, 1);
+  perChannel[0] = x.dim(1);
+  const kernels::Standardization parameters{
+      epsilon, reshaped(in[1], perChannel), reshaped(in[2], perChannel), {}, {}};
+  kernels::standardizeInto(allocateLike(x, out), x, {2, x.rank()}, parameters);
+}
+
+}  // namespace stridewise
