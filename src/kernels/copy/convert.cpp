@@ -4,7 +4,7 @@
 
 #include "kernels/copy/convert_lanes.h"
 #include "kernels/copy/copy.h"
-#include "kernels/elementwise/row_loops.h"
+#include "kernels/simd/barriers.h"
 #include "tensor/walk.h"
 
 namespace stridewise::kernels {

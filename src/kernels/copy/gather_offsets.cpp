@@ -1,7 +1,7 @@
 #include "kernels/copy/gather_offsets.h"
 
 #include "base/dtype.h"
-#include "kernels/elementwise/row_loops.h"
+#include "kernels/simd/barriers.h"
 
 namespace stridewise::kernels {
 

@@ -1,6 +1,6 @@
 #include "kernels/copy/gather_runs.h"
 
-#include "kernels/elementwise/row_loops.h"
+#include "kernels/simd/barriers.h"
 #include "tensor/tensor.h"
 
 namespace stridewise::kernels {

@@ -4,13 +4,6 @@
 #include "kernels/simd/barriers.h"
 #include "kernels/simd/simd.h"
 
-/// Keeps the compiler from unrolling or vectorising a loop, which would only add to the download.
-#ifdef __clang__
-#define STRIDEWISE_PLAIN_LOOP _Pragma("clang loop unroll(disable) vectorize(disable)")
-#else
-#define STRIDEWISE_PLAIN_LOOP
-#endif
-
 // The loops behind every `RowKernel`. `Function` is the type of a lambda with no captures.
 namespace stridewise::kernels {
 

@@ -4,6 +4,13 @@
 
 #include "base/index.h"
 
+/// Keeps the compiler from unrolling or vectorising a loop, which would only add to the download.
+#ifdef __clang__
+#define STRIDEWISE_PLAIN_LOOP _Pragma("clang loop unroll(disable) vectorize(disable)")
+#else
+#define STRIDEWISE_PLAIN_LOOP
+#endif
+
 namespace stridewise::kernels {
 
 namespace hn = hwy::HWY_NAMESPACE;

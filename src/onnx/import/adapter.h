@@ -39,22 +39,13 @@ void lowerTo(OnnxNode& node) {
   node.become(T{});
 }
 
-// One table for each file in adapters/. An operator's rows are adjacent, oldest first.
-Adapters basicAdapters();
-// Indexing and layout
-Adapters indexingAdapters();
-
-// Reductions and statistics
-Adapters reduceAdapters();
-
-// Elementwise and vision
-Adapters elementwiseAdapters();
-Adapters visionAdapters();
-
-// Products
-Adapters productAdapters();
-Adapters recurrentAdapters();
-Adapters windowAdapters();
+/// For an operator whose only attribute is `axis`, with the same default as in ONNX.
+template <Operator T>
+void lowerWithAxis(OnnxNode& node) {
+  T op;
+  op.axis = node.get<int64_t>("axis", op.axis);
+  node.become(op);
+}
 
 /// Every table.
 std::span<const Adapters> adapterTables();

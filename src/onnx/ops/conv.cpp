@@ -47,7 +47,7 @@ void lowerAveragePool(OnnxNode& node) {
                           node.opset() >= 7 && node.get<bool>("count_include_pad", false)});
 }
 
-constexpr auto kWindowAdapters = std::to_array<Adapter>({
+constexpr auto kConvAdapters = std::to_array<Adapter>({
     {"AveragePool", 1, 1, 1, lowerAveragePool},
     {"Conv", 1, {2, 3}, 1, lowerConv},
     {"ConvTranspose", 1, {2, 3}, 1, lowerConvTranspose},
@@ -57,6 +57,6 @@ constexpr auto kWindowAdapters = std::to_array<Adapter>({
 
 }  // namespace
 
-Adapters windowAdapters() { return kWindowAdapters; }
+Adapters convAdapters() { return kConvAdapters; }
 
 }  // namespace stridewise::onnx

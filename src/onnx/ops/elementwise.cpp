@@ -1,4 +1,3 @@
-// Arithmetic, logic and activations.
 #include "ops/elementwise/elementwise.h"
 
 #include <array>
@@ -6,7 +5,7 @@
 
 #include "onnx/import/adapter.h"
 #include "ops/elementwise/cast.h"
-#include "ops/norm/batch_norm.h"
+#include "ops/elementwise/select.h"
 
 namespace stridewise::onnx {
 namespace {
@@ -92,23 +91,12 @@ void lowerGelu(OnnxNode& node) {
   node.become(Unary{approximates ? UnaryKind::GeluTanh : UnaryKind::Gelu});
 }
 
-void lowerBatchNorm(OnnxNode& node) {
-  node.ignore("momentum");
-  const bool trains = node.opset() >= 14 && node.get<bool>("training_mode", false);
-  // Only training has outputs for the statistics.
-  if (trains || node.outputCount() > 1) node.refuseTraining();
-  node.become(BatchNorm{node.get<float>("epsilon", 1e-5F),
-                        node.opset() >= 9 || node.get<bool>("spatial", true)});
-}
-
 constexpr Arity kOneOrMore{1, Arity::kAny};
 
 constexpr auto kElementwiseAdapters = std::to_array<Adapter>({
     {"Abs", 6, 1, 1, lowerUnary<UnaryKind::Abs>},
     {"Add", 7, 2, 1, lowerBinary<BinaryKind::Add>},
     {"And", 7, 2, 1, lowerBinary<BinaryKind::And>},
-    {"BatchNormalization", 7, 5, {1, 5}, lowerBatchNorm},
-    {"BatchNormalization", 14, 5, {1, 3}, lowerBatchNorm},
     {"Ceil", 6, 1, 1, lowerUnary<UnaryKind::Ceil>},
     {"Clip", 6, 1, 1, lowerClipWithAttributes},
     {"Clip", 11, {1, 3}, 1, lowerTo<Clip>},
@@ -151,6 +139,7 @@ constexpr auto kElementwiseAdapters = std::to_array<Adapter>({
     {"Sub", 7, 2, 1, lowerBinary<BinaryKind::Sub>},
     {"Sum", 6, kOneOrMore, 1, lowerVariadic<BinaryKind::Add>},
     {"Tanh", 6, 1, 1, lowerUnary<UnaryKind::Tanh>},
+    {"Where", 9, 3, 1, lowerTo<Where>},
     {"Xor", 7, 2, 1, lowerBinary<BinaryKind::Xor>},
 });
 

@@ -42,7 +42,7 @@ void lowerNonMaxSuppression(OnnxNode& node) {
   node.become(NonMaxSuppression{node.get<bool>("center_point_box", false)});
 }
 
-constexpr auto kVisionAdapters = std::to_array<Adapter>({
+constexpr auto kImageAdapters = std::to_array<Adapter>({
     {"NonMaxSuppression", 10, {2, 5}, 1, lowerNonMaxSuppression},
     {"Resize", 10, 2, 1, lowerResizeByScales},
     // The region and scales are required until opset 13, but exporters omit them.
@@ -51,6 +51,6 @@ constexpr auto kVisionAdapters = std::to_array<Adapter>({
 
 }  // namespace
 
-Adapters visionAdapters() { return kVisionAdapters; }
+Adapters imageAdapters() { return kImageAdapters; }
 
 }  // namespace stridewise::onnx

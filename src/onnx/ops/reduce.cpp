@@ -3,9 +3,7 @@
 #include <array>
 
 #include "onnx/import/adapter.h"
-#include "ops/norm/normalization.h"
 #include "ops/reduce/cumsum.h"
-#include "ops/sort/sort.h"
 
 namespace stridewise::onnx {
 namespace {
@@ -40,45 +38,12 @@ void lowerCumSum(OnnxNode& node) {
   node.become(CumSum{node.get<bool>("exclusive", false), node.get<bool>("reverse", false)});
 }
 
-void lowerTopK(OnnxNode& node) {
-  TopK op{.axis = node.get<int64_t>("axis", -1), .positions = DType::Int64};
-  ValueIds inputs = node.inputs();
-  if (node.opset() < 10) inputs.push_back(node.constant(Ints{node.require<int64_t>("k")}));
-  if (node.opset() >= 11) {
-    op.largest = node.get<bool>("largest", true);
-    // Without it the order is undefined, so a sorted one will do.
-    node.ignore("sorted");
-  }
-  node.become(op, inputs);
-}
-
-void lowerSoftmax(OnnxNode& node) {
-  const bool flattens = node.opset() < 13;
-  node.become(Softmax{node.get<int64_t>("axis", flattens ? 1 : -1), node.opType() == "LogSoftmax",
-                      flattens});
-}
-
-void lowerLayerNormalization(OnnxNode& node) {
-  // It gives the dtype of the statistics, and the only other choice is bfloat16.
-  if (node.get<DType>("stash_type", DType::Float32) != DType::Float32)
-    node.refuseAttribute("stash_type");
-  node.become(LayerNormalization{node.get<int64_t>("axis", -1), node.get<float>("epsilon", 1e-5F),
-                                 node.outputCount() > 1});
-}
-
-void lowerInstanceNormalization(OnnxNode& node) {
-  node.become(InstanceNormalization{node.get<float>("epsilon", 1e-5F)});
-}
-
 constexpr auto kReduceAdapters = std::to_array<Adapter>({
     {"ArgMax", 1, 1, 1, lowerArgReduce},
     {"ArgMin", 1, 1, 1, lowerArgReduce},
     {"CumSum", 11, 2, 1, lowerCumSum},
     {"GlobalAveragePool", 1, 1, 1, lowerGlobalPool},
     {"GlobalMaxPool", 1, 1, 1, lowerGlobalPool},
-    {"InstanceNormalization", 6, 3, 1, lowerInstanceNormalization},
-    {"LayerNormalization", 17, {2, 3}, {1, 3}, lowerLayerNormalization},
-    {"LogSoftmax", 1, 1, 1, lowerSoftmax},
     {"ReduceL1", 1, 1, 1, lowerReduce<Reduction::L1>},
     {"ReduceL1", 18, {1, 2}, 1, lowerReduce<Reduction::L1>},
     {"ReduceL2", 1, 1, 1, lowerReduce<Reduction::L2>},
@@ -99,9 +64,6 @@ constexpr auto kReduceAdapters = std::to_array<Adapter>({
     {"ReduceSum", 13, {1, 2}, 1, lowerReduce<Reduction::Sum>},
     {"ReduceSumSquare", 1, 1, 1, lowerReduce<Reduction::SumSquare>},
     {"ReduceSumSquare", 18, {1, 2}, 1, lowerReduce<Reduction::SumSquare>},
-    {"Softmax", 1, 1, 1, lowerSoftmax},
-    {"TopK", 1, 1, {1, 2}, lowerTopK},
-    {"TopK", 10, 2, {1, 2}, lowerTopK},
 });
 
 }  // namespace

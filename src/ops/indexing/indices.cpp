@@ -37,24 +37,4 @@ kernels::Lookup lookupAmong(const Tensor& others, size_t place, const Tensor& in
           withUnitAxes(indices, indices.rank(), others.rank() - place), axis};
 }
 
-Tensor withUnitAxes(const Tensor& x, size_t place, size_t count) {
-  Extents shape = x.shape();
-  Extents strides = x.strides();
-  for (; count > 0; --count) {
-    shape.insertAt(place, 1);
-    strides.insertAt(place, 0);
-  }
-  return x.view(std::move(shape), std::move(strides));
-}
-
-Tensor withoutAxes(const Tensor& x, size_t first, size_t count) {
-  Extents shape = x.shape();
-  Extents strides = x.strides();
-  for (; count > 0; --count) {
-    shape.eraseAt(first);
-    strides.eraseAt(first);
-  }
-  return x.view(std::move(shape), std::move(strides));
-}
-
 }  // namespace stridewise

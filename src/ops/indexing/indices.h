@@ -2,6 +2,7 @@
 
 #include "kernels/indexing/gather.h"
 #include "ops/core/operand.h"
+#include "ops/layout/views.h"
 
 // What the operators that take indices share, so that they all report a bad one alike.
 namespace stridewise {
@@ -20,11 +21,5 @@ void addCheckedOffsets(const Tensor& offsets, const Tensor& indices, const Tenso
 /// The lookup that puts the axes of `indices` before axis `place` of `others`.
 kernels::Lookup lookupAmong(const Tensor& others, size_t place, const Tensor& indices,
                             kernels::IndexedAxis axis);
-
-/// `x` with `count` axes of size 1 before axis `place`.
-Tensor withUnitAxes(const Tensor& x, size_t place, size_t count);
-
-/// `x` at position 0 of the `count` axes from `first` on, without those axes.
-Tensor withoutAxes(const Tensor& x, size_t first, size_t count);
 
 }  // namespace stridewise

@@ -69,13 +69,6 @@ std::optional<IndexPlan> planIndexFor(const IndexItems& items, Operands in) {
   return plan;
 }
 
-Index applyRange(const SliceRange& range, Index& size, Index& stride) {
-  size = static_cast<Index>(range.length.value());
-  const Index offset = size > 0 ? static_cast<Index>(range.start.value()) * stride : 0;
-  if (size > 1) stride *= static_cast<Index>(range.step);
-  return offset;
-}
-
 Selection::Selection(const IndexItems& items, Inputs in) : x_(in[0]) {
   IndexArrays described;
   size_t next = 1;

@@ -37,7 +37,4 @@ class Selection {
   Tensor kept_;
 };
 
-/// One axis of a view, as `range` cuts it. Gives the offset of its first element.
-Index applyRange(const SliceRange& range, Index& size, Index& stride);
-
 }  // namespace stridewise

@@ -1,8 +1,8 @@
 #include "ops/layout/concat.h"
 
 #include "kernels/copy/convert.h"
-#include "ops/indexing/indices.h"
 #include "ops/layout/shared_layout.h"
+#include "ops/layout/views.h"
 #include "shape/axes.h"
 #include "shape/slice_range.h"
 

@@ -1,6 +1,6 @@
 #include "ops/layout/slice.h"
 
-#include "ops/indexing/selection.h"
+#include "ops/layout/views.h"
 #include "shape/axes.h"
 
 namespace stridewise {

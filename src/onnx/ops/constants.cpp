@@ -1,0 +1,45 @@
+#include "onnx/import/adapter.h"
+#include "ops/layout/range.h"
+#include "ops/layout/reshape.h"
+
+namespace stridewise::onnx {
+namespace {
+
+void lowerConstant(OnnxNode& node) {
+  if (node.has("sparse_value")) unsupported("type sparse tensor");
+  if (node.has("value_string") || node.has("value_strings")) unsupported("dtype string");
+  Tensors values;
+  if (const auto tensor = node.find<Tensor>("value")) values.push_back(*tensor);
+  if (const auto real = node.find<float>("value_float")) values.push_back(Tensor::scalar(*real));
+  if (const auto whole = node.find<int64_t>("value_int")) values.push_back(Tensor::scalar(*whole));
+  if (const auto ints = node.find<Ints>("value_ints")) values.push_back(Tensor::ofInts(*ints));
+  if (const auto reals = node.find<std::vector<float>>("value_floats")) {
+    values.push_back(Tensor::of({static_cast<Index>(reals->size())}, *reals));
+  }
+  if (values.size() != 1) fail(ErrorCode::Model, "it needs one value, but has ", values.size());
+  node.setOutput(0, node.constant(values[0]));
+}
+
+void lowerConstantOfShape(OnnxNode& node) {
+  const Tensor value = node.get<Tensor>("value", Tensor::scalar(0.0F));
+  if (value.size() != 1) fail(ErrorCode::Model, "the value has ", value.size(), " elements, not 1");
+  node.become(Expand{}, {node.constant(reshaped(value, {})), node.input(0)});
+}
+
+void lowerRange(OnnxNode& node) {
+  // The least precision for counting in float16; we count in float64.
+  if (node.opset() >= 27) node.ignore("stash_type");
+  node.become(Range{});
+}
+
+constexpr auto kConstantsAdapters = std::to_array<Adapter>({
+    {"Constant", 1, 0, 1, lowerConstant},
+    {"ConstantOfShape", 9, 1, 1, lowerConstantOfShape},
+    {"Range", 11, 3, 1, lowerRange},
+});
+
+}  // namespace
+
+Adapters constantsAdapters() { return kConstantsAdapters; }
+
+}  // namespace stridewise::onnx
