@@ -8,8 +8,8 @@ export type {
   NestedArray,
   TensorLike,
 } from './convert/operands.js';
-export type { DType, Scalar, TypedArray } from './dtypes.js';
-export { TensorError, type ErrorCode } from './errors.js';
+export type { DType, Scalar, TypedArray } from './base/dtypes.js';
+export { TensorError, type ErrorCode } from './base/errors.js';
 export type { FileLike, LoadProgress } from './formats/download.js';
 export {
   loadOnnx,
@@ -23,7 +23,7 @@ export { graph, type GraphOptions } from './graph/trace.js';
 export { memory, type MemoryUse } from './runtime/core.js';
 export { init, type InitOptions } from './runtime/init.js';
 export { scope } from './runtime/lifetime.js';
-export type { Dimension, TensorType } from './tensor-type.js';
-export { Tensor } from './tensor.js';
+export type { Dimension, TensorType } from './tensor/type.js';
+export { Tensor } from './tensor/tensor.js';
 
 installMethods();

@@ -1,6 +1,6 @@
-import { format } from './format.js';
+import { format } from './convert/print.js';
 import * as functions from './functions/index.js';
-import { Tensor } from './tensor.js';
+import { Tensor } from './tensor/tensor.js';
 
 type Functions = typeof functions;
 

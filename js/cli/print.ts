@@ -1,5 +1,5 @@
 import { alignColumns, showType } from '../graph/summary.js';
-import type { TensorType } from '../tensor-type.js';
+import type { TensorType } from '../tensor/type.js';
 import type { Report } from './inspect.js';
 
 /** A name from a model must not drive the terminal. */

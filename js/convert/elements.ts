@@ -1,7 +1,7 @@
 // JavaScript values to the elements of a typed array, with nothing silently lost.
 
-import { ARRAY_CLASSES, type DType, type TypedArray } from '../dtypes.js';
-import { show, TensorError, type ErrorCode } from '../errors.js';
+import { ARRAY_CLASSES, type DType, type TypedArray } from '../base/dtypes.js';
+import { show, TensorError, type ErrorCode } from '../base/errors.js';
 
 type Encoder = (value: number | bigint) => number | bigint;
 

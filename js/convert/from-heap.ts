@@ -1,9 +1,9 @@
 // Reaches the elements of a tensor.
 
-import { ARRAY_CLASSES, type Scalar, type TypedArray } from '../dtypes.js';
+import { ARRAY_CLASSES, type Scalar, type TypedArray } from '../base/dtypes.js';
 import { core, heap } from '../runtime/core.js';
 import { readNumber, request } from '../runtime/message.js';
-import { handleOf, type Tensor } from '../tensor.js';
+import { handleOf, type Tensor } from '../tensor/tensor.js';
 import { cast } from './into-heap.js';
 
 /** The address of the elements, or 0 unless they are row-major. Throws for a symbolic value. */

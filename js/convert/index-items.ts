@@ -1,9 +1,9 @@
 // The items of `at` and `set`, as src/shape/index_items.h reads them.
 
-import { integer, record, refuse } from '../arguments.js';
-import { show, tagOf, TensorError } from '../errors.js';
+import { integer, record, refuse } from '../base/arguments.js';
+import { show, tagOf, TensorError } from '../base/errors.js';
 import { Fields, type Attribute } from '../runtime/message.js';
-import { Tensor } from '../tensor.js';
+import { Tensor } from '../tensor/tensor.js';
 import { isList } from './nested.js';
 import { asIndices, type TensorLike } from './operands.js';
 

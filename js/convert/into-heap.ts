@@ -1,6 +1,6 @@
 // Copies JavaScript data into new tensors.
 
-import { dtypeName, integer, integers, refuse } from '../arguments.js';
+import { dtypeName, integer, integers, refuse } from '../base/arguments.js';
 import {
   ARRAY_CLASSES,
   dtypeOfArray,
@@ -8,16 +8,16 @@ import {
   storesBitsOf,
   type DType,
   type TypedArray,
-} from '../dtypes.js';
-import { showList, TensorError, type ErrorCode } from '../errors.js';
-import { apply } from '../runtime/apply.js';
+} from '../base/dtypes.js';
+import { showList, TensorError, type ErrorCode } from '../base/errors.js';
+import { apply } from '../tensor/apply.js';
 import { core, heap } from '../runtime/core.js';
 import { optional, readNumber, request } from '../runtime/message.js';
-import { readTensor, type Tensor } from '../tensor.js';
+import { readTensor, type Tensor } from '../tensor/tensor.js';
 import { Elements } from './elements.js';
 import { followed } from './lent-views.js';
 import { forEachRow, isList, nestedDTypes, nestedShape } from './nested.js';
-import { arrayLength, bytesOf } from './typed-array.js';
+import { arrayLength, bytesOf } from '../base/typed-array.js';
 
 const SCALARS = ['number', 'bigint', 'boolean'];
 

@@ -1,7 +1,7 @@
 // A `view()` may be an argument of the next call, and that call may grow the heap before it reads
 // the view: when it copies an earlier argument, for one. So views are followed into the new heap.
 
-import type { ArrayClass, TypedArray } from '../dtypes.js';
+import type { ArrayClass, TypedArray } from '../base/dtypes.js';
 import { heap } from '../runtime/core.js';
 import { heapAtCallStart } from '../runtime/lifetime.js';
 

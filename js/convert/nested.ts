@@ -1,9 +1,9 @@
 // Nested arrays.
 
-import { lengthOf } from '../arguments.js';
-import { dtypeOfArray, type DType } from '../dtypes.js';
-import { show, showList, TensorError } from '../errors.js';
-import { MAX_ELEMENTS, MAX_RANK } from '../limits.js';
+import { lengthOf } from '../base/arguments.js';
+import { dtypeOfArray, type DType } from '../base/dtypes.js';
+import { show, showList, TensorError } from '../base/errors.js';
+import { MAX_ELEMENTS, MAX_RANK } from '../base/limits.js';
 import { numeric } from './elements.js';
 
 export function isList(value: unknown): value is ArrayLike<unknown> {

@@ -1,11 +1,11 @@
 // What functions use to take a `TensorLike`. Inside `call`, the tensors made here are temporaries.
 
-import { integers, listOf } from '../arguments.js';
-import type { DType, Scalar, TypedArray } from '../dtypes.js';
-import { isTracing, sizeNamed } from '../graph/open-trace.js';
-import { apply } from '../runtime/apply.js';
+import { integers, listOf } from '../base/arguments.js';
+import type { DType, Scalar, TypedArray } from '../base/dtypes.js';
+import { isTracing, sizeNamed } from '../tensor/open-trace.js';
+import { apply } from '../tensor/apply.js';
 import { heap } from '../runtime/core.js';
-import { Tensor } from '../tensor.js';
+import { Tensor } from '../tensor/tensor.js';
 import { allocate, fromData } from './into-heap.js';
 
 /** Arrays of elements, or of typed arrays, to any depth. */

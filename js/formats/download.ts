@@ -1,9 +1,9 @@
 // Turns whatever names or holds a model's file into a source.
 
 import { openLocalFile } from '#platform';
-import { refuse } from '../arguments.js';
-import { show, tagOf, TensorError } from '../errors.js';
-import { MAX_DOWNLOAD_BYTES } from '../limits.js';
+import { refuse } from '../base/arguments.js';
+import { show, tagOf, TensorError } from '../base/errors.js';
+import { MAX_DOWNLOAD_BYTES } from '../base/limits.js';
 import { asBytes, sourceOfChunks, type Source } from './sources.js';
 
 /** A file: its bytes, a URL, a response or a blob; in Node also a path. */

@@ -1,12 +1,12 @@
 /* eslint-disable prefer-rest-params -- see surplus.ts */
-import { boolean, listOf, readOptions, record, refuse } from '../arguments.js';
-import { show, TensorError } from '../errors.js';
+import { boolean, listOf, readOptions, record, refuse } from '../base/arguments.js';
+import { show, TensorError } from '../base/errors.js';
 import { Graph } from '../graph/graph.js';
 import { core } from '../runtime/core.js';
 import { attributed, call } from '../runtime/lifetime.js';
 import { readList, readNumber, readString, request } from '../runtime/message.js';
 import { FROM_REPLY } from '../runtime/resource.js';
-import { refuseAfterOptions } from '../surplus.js';
+import { refuseAfterOptions } from '../runtime/surplus.js';
 import {
   openFile,
   unreadable,

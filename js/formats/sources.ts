@@ -1,8 +1,8 @@
 // Files that C++ reads by range, straight into its tensors: see bindings/formats.cpp.
 
-import { arrayTag, bytesOf, bytesOfBuffer } from '../convert/typed-array.js';
-import type { TypedArray } from '../dtypes.js';
-import { tagOf, TensorError } from '../errors.js';
+import { arrayTag, bytesOf, bytesOfBuffer } from '../base/typed-array.js';
+import type { TypedArray } from '../base/dtypes.js';
+import { tagOf, TensorError } from '../base/errors.js';
 import { core, heap } from '../runtime/core.js';
 
 export interface Source {

@@ -1,14 +1,14 @@
 /* eslint-disable prefer-rest-params -- see surplus.ts */
-import { record } from '../arguments.js';
+import { record } from '../base/arguments.js';
 import { asTensor, type TensorLike } from '../convert/operands.js';
-import { TensorError } from '../errors.js';
+import { TensorError } from '../base/errors.js';
 import { core, type Command } from '../runtime/core.js';
 import { about, call } from '../runtime/lifetime.js';
 import { fields, readList, readNumber, readString, request } from '../runtime/message.js';
 import { FROM_REPLY, Resource } from '../runtime/resource.js';
-import { refuseSurplus } from '../surplus.js';
-import { readType, type TensorType } from '../tensor-type.js';
-import { handleOf, readTensor, type Tensor } from '../tensor.js';
+import { refuseSurplus } from '../runtime/surplus.js';
+import { readType, type TensorType } from '../tensor/type.js';
+import { handleOf, readTensor, type Tensor } from '../tensor/tensor.js';
 import { encodeSpecs, type InputSpec } from './specs.js';
 import { summarize } from './summary.js';
 

@@ -1,11 +1,11 @@
 // The declared types of a graph's inputs.
 
-import { dtypeCode, integer, listOf, readOptions, record, refuse } from '../arguments.js';
-import type { DType } from '../dtypes.js';
-import { show } from '../errors.js';
+import { dtypeCode, integer, listOf, readOptions, record, refuse } from '../base/arguments.js';
+import type { DType } from '../base/dtypes.js';
+import { show } from '../base/errors.js';
 import { about } from '../runtime/lifetime.js';
 import { fields, optional, type Attribute, type Fields } from '../runtime/message.js';
-import { DimTag, type Dimension, type TensorType } from '../tensor-type.js';
+import { DimTag, type Dimension, type TensorType } from '../tensor/type.js';
 
 /** The declared type of an input. */
 export interface InputSpec {

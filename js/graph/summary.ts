@@ -1,4 +1,4 @@
-import { showShape, type TensorType } from '../tensor-type.js';
+import { showShape, type TensorType } from '../tensor/type.js';
 import type { Graph, GraphNode, NodeTime } from './graph.js';
 
 /** Longer cells push their own row aside, not every row. */

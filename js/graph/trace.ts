@@ -1,14 +1,14 @@
 /* eslint-disable prefer-rest-params -- see surplus.ts */
-import { boolean, readOptions, record } from '../arguments.js';
+import { boolean, readOptions, record } from '../base/arguments.js';
 import { asTensor, type TensorLike } from '../convert/operands.js';
 import { core } from '../runtime/core.js';
 import { about, call, scopeOf } from '../runtime/lifetime.js';
 import { fields, readList, request } from '../runtime/message.js';
 import { FROM_REPLY, Resource } from '../runtime/resource.js';
-import { refuseAfterOptions } from '../surplus.js';
-import { handleOf, readTensor, type Tensor } from '../tensor.js';
+import { refuseAfterOptions } from '../runtime/surplus.js';
+import { handleOf, readTensor, type Tensor } from '../tensor/tensor.js';
 import { Graph } from './graph.js';
-import { Trace, whileTracing } from './open-trace.js';
+import { Trace, whileTracing } from '../tensor/open-trace.js';
 import { encodeSpecs, type InputSpec } from './specs.js';
 
 /** Options of {@link graph}. */

@@ -1,6 +1,6 @@
 // From a URL, a path or bytes to a compiled WebAssembly module.
 import { readLocalFile } from '#platform';
-import { tagOf } from '../errors.js';
+import { tagOf } from '../base/errors.js';
 
 export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | WebAssembly.Module;
 

@@ -1,4 +1,4 @@
-import { TensorError } from '../errors.js';
+import { TensorError } from '../base/errors.js';
 
 /** Takes the length of the request and gives the address of the reply: see message.ts. */
 export type Command = (length: number) => number;

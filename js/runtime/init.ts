@@ -1,9 +1,9 @@
 /* eslint-disable prefer-rest-params -- see surplus.ts */
 import createCore from '#glue';
 import { defaultWasmUrl } from '#platform';
-import { integer, readOptions, refuse } from '../arguments.js';
-import { TensorError } from '../errors.js';
-import { refuseAfterOptions } from '../surplus.js';
+import { integer, readOptions, refuse } from '../base/arguments.js';
+import { TensorError } from '../base/errors.js';
+import { refuseAfterOptions } from './surplus.js';
 import { compile, isLocation, isWasmSource, missingFeature, type WasmSource } from './compile.js';
 import { attach, type Core } from './core.js';
 import { call } from './lifetime.js';

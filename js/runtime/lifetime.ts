@@ -1,4 +1,4 @@
-import { show, tagOf, TensorError } from '../errors.js';
+import { show, tagOf, TensorError } from '../base/errors.js';
 import { lastSeenHeap } from './message.js';
 import { recent, Resource } from './resource.js';
 

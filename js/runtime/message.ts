@@ -1,8 +1,8 @@
 // Requests and replies are blocks of doubles on the wasm heap; bindings/message.h is the other end.
 // No user code may run from `begin` until the reply has been read, since it could start another call.
 
-import { ERROR_CODES, show, TensorError } from '../errors.js';
-import { MAX_STRING_LENGTH } from '../limits.js';
+import { ERROR_CODES, show, TensorError } from '../base/errors.js';
+import { MAX_STRING_LENGTH } from '../base/limits.js';
 import { core, heap, type Command } from './core.js';
 
 /** Values written one after another with no count, as the fields of a C++ struct are. */

@@ -1,4 +1,4 @@
-import { show, TensorError } from '../errors.js';
+import { show, TensorError } from '../base/errors.js';
 import { core } from './core.js';
 import { readNumber } from './message.js';
 

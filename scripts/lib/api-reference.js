@@ -6,19 +6,22 @@ import { root } from './run.js';
 /** The files of js/ in each section, in order. */
 const SECTIONS = {
   'Loading and memory': 'runtime/init runtime/lifetime runtime/core',
-  Tensors: 'tensor functions/create convert/operands dtypes',
-  'Reading elements': 'functions/read functions/npy',
-  Indexing: 'functions/indexing convert/index-items functions/gather functions/select',
-  Reductions: 'functions/reduce reduction',
-  Shape: 'functions/reshape functions/layout',
-  Arithmetic: 'functions/arithmetic',
-  Logic: 'functions/logic',
-  Statistics: 'functions/statistics functions/sort',
-  Networks: 'functions/matmul functions/normalization functions/activations',
-  Vision: 'functions/image functions/resize functions/nms functions/image-layout',
-  Graphs: 'graph/trace graph/graph graph/specs tensor-type',
+  Tensors: 'tensor/tensor functions/layout/create convert/operands base/dtypes',
+  'Reading elements': 'functions/core/read formats/npy',
+  Indexing:
+    'functions/indexing/at convert/index-items functions/indexing/gather functions/indexing/select',
+  Reductions: 'functions/reduce/reduce functions/reduce/reduction',
+  Shape: 'functions/layout/reshape functions/layout/arrange',
+  Arithmetic: 'functions/elementwise/arithmetic',
+  Logic: 'functions/elementwise/logic',
+  Statistics: 'functions/reduce/statistics functions/sort/sort',
+  Networks:
+    'functions/matmul/matmul functions/norm/normalization functions/elementwise/activations',
+  Vision:
+    'functions/image/pixels functions/image/resize functions/image/nms functions/image/layout',
+  Graphs: 'graph/trace graph/graph graph/specs tensor/type',
   ONNX: 'formats/onnx formats/download',
-  Errors: 'errors',
+  Errors: 'base/errors',
 };
 
 const sources = join(root, 'js');

@@ -1,0 +1,101 @@
+// Checks of what users pass. Each reads its value once and gives back a plain copy.
+
+import { arrayLength } from './typed-array.js';
+import { dtypeOfArray, DTYPES, type DType, type TypedArray } from './dtypes.js';
+import { show, tagOf, TensorError, type ErrorCode } from './errors.js';
+import { MAX_LIST_LENGTH } from './limits.js';
+
+export function refuse(
+  role: string,
+  expected: string,
+  value: unknown,
+  code: ErrorCode = 'value',
+): never {
+  throw new TensorError(code, `${role} must be ${expected}, not ${show(value)}`);
+}
+
+/** An object of named values: not an array, a tensor, a `Map` or the like. */
+export function record(role: string, value: unknown): Record<string, unknown> {
+  return tagOf(value) === 'Object'
+    ? (value as Record<string, unknown>)
+    : refuse(role, 'an object', value);
+}
+
+/** The options, or `{}` if omitted. An unknown one is an error that names the known ones. */
+export function readOptions<T extends object>(
+  options: T | undefined,
+  known: readonly (keyof T & string)[],
+): Partial<T> {
+  if (options === undefined) return {};
+  const list = (): string => known.join(', ');
+  if (typeof options !== 'object') refuse('the options', `an object with ${list()}`, options);
+  for (const key in record('the options', options)) {
+    if (!(known as readonly string[]).includes(key)) {
+      throw new TensorError('value', `unknown option ${show(key)}; the options are ${list()}`);
+    }
+  }
+  return options;
+}
+
+export function integer(role: string, value: unknown, code?: ErrorCode): number {
+  if (typeof value === 'bigint') return Number(value);
+  return Number.isInteger(value) ? (value as number) : refuse(role, 'an integer', value, code);
+}
+
+/** Any number but NaN. */
+export function number(role: string, value: unknown): number {
+  return typeof value === 'number' && !Number.isNaN(value)
+    ? value
+    : refuse(role, 'a number', value);
+}
+
+export function boolean(role: string, value: unknown): boolean {
+  return typeof value === 'boolean' ? value : refuse(role, 'true or false', value);
+}
+
+/** The length of an array or typed array. A proxy of an array could give anything. */
+export function lengthOf(list: ArrayLike<unknown>): number {
+  if (!Array.isArray(list)) return arrayLength(list as TypedArray);
+  const { length } = list;
+  return Number.isInteger(length) && length >= 0 ? length : refuse('a length', 'a count', length);
+}
+
+/** The entries of an array or typed array, each passed through `readEntry`; holes are `undefined`. */
+export function listOf<T>(role: string, value: unknown, readEntry: (entry: unknown) => T): T[] {
+  if (!Array.isArray(value) && !dtypeOfArray(value)) refuse(role, 'an array', value);
+  const entries = value as ArrayLike<unknown>;
+  const length = lengthOf(entries);
+  if (length > MAX_LIST_LENGTH) {
+    const sizes = `${String(length)} entries, past the limit of ${String(MAX_LIST_LENGTH)}`;
+    throw new TensorError('memory', `${role} has ${sizes}`);
+  }
+  const list: T[] = [];
+  for (let i = 0; i < length; i++) list.push(readEntry(entries[i]));
+  return list;
+}
+
+/** A list of integers; a single one counts as a list of one. */
+export function integers(role: string, value: unknown): number[] {
+  if (typeof value !== 'object') return [integer(role, value)];
+  return listOf(role, value, (entry) => integer(`each entry of ${role}`, entry));
+}
+
+/** The position of `value` among `choices`, which are in the order of a C++ enum. */
+export function oneOf(
+  role: string,
+  value: unknown,
+  choices: readonly string[],
+  code?: ErrorCode,
+): number {
+  const index = choices.indexOf(value as string);
+  return index >= 0 ? index : refuse(role, `one of ${choices.join(', ')}`, value, code);
+}
+
+/** A dtype as C++ numbers it. */
+export function dtypeCode(value: unknown): number {
+  return oneOf('dtype', value, DTYPES, 'dtype');
+}
+
+export function dtypeName(value: unknown): DType {
+  return DTYPES[dtypeCode(value)];
+}

@@ -1,0 +1,47 @@
+// Reads typed arrays through the engine's own accessors, which no subclass or own property can
+// replace: so they tell the truth, and run no user code between a check and a copy.
+
+import type { TypedArray } from './dtypes.js';
+import { TensorError } from './errors.js';
+
+const INTRINSIC = Object.getPrototypeOf(Uint8Array.prototype) as Uint8Array;
+
+function getter<Key extends keyof Uint8Array>(key: Key): (this: unknown) => Uint8Array[Key] {
+  return Object.getOwnPropertyDescriptor(INTRINSIC, key)?.get as never;
+}
+
+const tag = getter(Symbol.toStringTag);
+const buffer = getter('buffer');
+const byteOffset = getter('byteOffset');
+const byteLength = getter('byteLength');
+const length = getter('length');
+
+/** The class of a typed array from any realm; `undefined` for anything else. */
+export function arrayTag(value: unknown): string | undefined {
+  return tag.call(value);
+}
+
+/** Throws for a detached array, which would otherwise pass for an empty one. */
+export function arrayLength(array: TypedArray): number {
+  try {
+    INTRINSIC.at.call(array, 0);
+  } catch {
+    const reason = 'a view() lasts only until the next call into the library';
+    throw new TensorError('value', `the typed array is detached or out of bounds; ${reason}`);
+  }
+  return length.call(array);
+}
+
+export function bytesOf(array: TypedArray): Uint8Array {
+  arrayLength(array);
+  return new Uint8Array(buffer.call(array), byteOffset.call(array), byteLength.call(array));
+}
+
+export function bytesOfBuffer(source: ArrayBufferLike | DataView): Uint8Array {
+  try {
+    const view = ArrayBuffer.isView(source) ? source : new DataView(source);
+    return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+  } catch {
+    throw new TensorError('value', 'the buffer is detached or out of bounds');
+  }
+}

@@ -1,0 +1,50 @@
+import { DTYPES, type DType } from '../base/dtypes.js';
+import { showList } from '../base/errors.js';
+import { MAX_ELEMENTS } from '../base/limits.js';
+import { readList, readNumber, readString } from '../runtime/message.js';
+
+/**
+ * The size of an axis in a graph: a number, a name (equal names are equal sizes; derived ones read
+ * like `'2*n+1'`), bounds, or `null` for unknown.
+ */
+export type Dimension = number | string | { min: number; max: number } | null;
+
+/** What is known of a tensor before it exists. */
+export interface TensorType {
+  dtype: DType;
+  /** `null` when not even the rank is known. */
+  shape: Dimension[] | null;
+}
+
+/** As `DimTag` in bindings/message.cpp. */
+export const enum DimTag {
+  Known,
+  Named,
+  Bounded,
+}
+
+function readDimension(): Dimension {
+  const tag: DimTag = readNumber();
+  if (tag === DimTag.Known) return readNumber();
+  if (tag === DimTag.Named) return readString();
+  const min = readNumber();
+  const max = readNumber();
+  if (max < MAX_ELEMENTS) return { min, max };
+  return min === 0 ? null : { min, max: Infinity };
+}
+
+export function readType(): TensorType {
+  const dtype = DTYPES[readNumber()];
+  return { dtype, shape: readNumber() ? readList(readDimension) : null };
+}
+
+function showDimension(size: Dimension): string {
+  if (size === null) return '?';
+  if (typeof size !== 'object') return String(size);
+  return `${String(size.min)}..${size.max === Infinity ? '' : String(size.max)}`;
+}
+
+/** Prints a shape as error messages do: `[batch, 1..512, ?]`. */
+export function showShape(shape: TensorType['shape']): string {
+  return shape ? showList(shape.map(showDimension)) : '[...]';
+}
