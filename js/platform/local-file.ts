@@ -35,14 +35,18 @@ function requireInside(folder: string, path: string): string {
   throw new Error("it lies outside the model's folder; to allow that, pass it in externalData");
 }
 
+/** As `kMaxReadsOfFile` in src/onnx/format/limits.h. */
+const MAX_READS_OF_FILE = 16;
+
 /** A model can spell one file's name in any number of ways, and must not multiply it so. */
-function readingOnce(source: Source): Source {
-  let unread = source.size;
+function withBoundedReads(source: Source): Source {
+  let unread = MAX_READS_OF_FILE * source.size;
   return {
     size: source.size,
     read(offset, target) {
       unread -= target.length;
-      if (unread < 0) throw new Error('the tensors in it overlap');
+      if (unread < 0)
+        throw new Error(`its tensors overlap more than ${MAX_READS_OF_FILE} times over`);
       source.read(offset, target);
     },
   };
@@ -57,7 +61,7 @@ export function openPath(path: string): OpenedFile {
       // Checked as written, so that an error tells nothing of other folders, and again for links.
       const written = requireInside(folder, resolve(folder, name));
       const real = requireInside(folder, realpathSync(written));
-      const source = opened.get(real) ?? readingOnce(sourceOfFile(real));
+      const source = opened.get(real) ?? withBoundedReads(sourceOfFile(real));
       opened.set(real, source);
       return source;
     },

@@ -208,30 +208,63 @@ test('a range of external data must fit its tensor and its file', async () => {
   }
 });
 
-test('tied weights are read once, and a file is not multiplied by overlaps', async () => {
-  const sumOf = (...offsets) =>
-    model({
-      weights: offsets.map((offset, i) =>
-        externalTensor(`w${i}`, 'int32', [3], { location: 'w', offset }),
-      ),
-      nodes: [node('Add', ['w0', 'w1'], ['y'])],
-    });
-  const options = { externalData: { w: data } };
-  assert.deepEqual(await runOnce(sumOf(4, 4), {}, options), { y: [4, 6, 8] });
-  await assert.rejects(sw.loadOnnx(sumOf(0, 4), options), { code: 'model', message: /overlap/ });
+/** A model whose outputs are its external tensors, each given as `[dtype, shape, entries]`. */
+const listing = (tensors) =>
+  model({
+    weights: tensors.map((parts, i) => externalTensor(`w${i}`, ...parts)),
+    outputs: tensors.map((_, i) => `w${i}`),
+  });
+
+test('tensors may share external bytes, in any shape, dtype or part', async () => {
+  const from = (offset) => ({ location: 'w', offset });
+  const shared = listing([
+    ['int32', [4], from(0)],
+    ['uint32', [2, 2], from(0)],
+    ['int32', [3], from(4)],
+    ['int16', [2], from(8)],
+    ['int32', [0, 2], from(4)],
+    ['int32', [0], from(4)],
+  ]);
+  const results = await runOnce(shared, {}, { externalData: { w: data } });
+  assert.equal(
+    JSON.stringify(Object.values(results)),
+    '[[1,2,3,4],[[1,2],[3,4]],[2,3,4],[3,0],[],[]]',
+  );
+});
+
+test('tied weights exist once, and overlaps multiply a file only so far', async () => {
+  const options = { externalData: { w: new Uint8Array(100_000) } };
+  const windows = (offsetOf) =>
+    listing(
+      Array.from({ length: 40 }, (_, i) => [
+        'uint8',
+        i % 2 ? [900, 100] : [90_000],
+        { location: 'w', offset: offsetOf(i) },
+      ]),
+    );
+  const tied = await sw.loadOnnx(
+    windows(() => 7),
+    options,
+  );
+  assert.ok(sw.memory().bytes < 100_000);
+  tied.dispose();
+  await assert.rejects(
+    sw.loadOnnx(
+      windows((i) => i),
+      options,
+    ),
+    { code: 'model', message: /overlap/ },
+  );
 });
 
 test('a file is not multiplied by other spellings of its name', async () => {
   save('once.bin', data);
-  const sumOf = (length) =>
-    model({
-      weights: ['once.bin', 'weights/../once.bin'].map((location, i) =>
-        externalTensor(`w${i}`, 'int32', [length], { location }),
-      ),
-      nodes: [node('Add', ['w0', 'w1'], ['y'])],
-    });
-  assert.deepEqual(await runOnce(save('m.onnx', sumOf(2))), { y: [2, 4] });
-  await assert.rejects(sw.loadOnnx(save('m.onnx', sumOf(4))), {
+  const spelled = (length) =>
+    listing(
+      Array.from({ length }, (_, i) => ['int32', [4], { location: `${'./'.repeat(i)}once.bin` }]),
+    );
+  assert.deepEqual((await runOnce(save('m.onnx', spelled(2)))).w1, [1, 2, 3, 4]);
+  await assert.rejects(sw.loadOnnx(save('m.onnx', spelled(40))), {
     code: 'model',
     message: /overlap/,
   });

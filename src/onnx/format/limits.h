@@ -8,6 +8,9 @@ namespace stridewise::onnx {
 /// Of the model's own file, as of any protocol buffer. External data does not count.
 inline constexpr uint64_t kMaxModelBytes = (uint64_t{1} << 31) - 1;
 
+/// Tensors may overlap in a file, but a model must not multiply one without bound.
+inline constexpr uint64_t kMaxReadsOfFile = 16;
+
 inline constexpr size_t kMaxSubgraphDepth = 16;
 
 }  // namespace stridewise::onnx

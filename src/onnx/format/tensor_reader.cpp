@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstring>
 
+#include "onnx/format/limits.h"
 #include "onnx/format/schema.h"
 #include "onnx/format/types.h"
 #include "onnx/format/unsupported.h"
@@ -184,14 +185,16 @@ Tensor TensorReader::readExternal(const Header& header) {
   if (header.location.empty()) fail(ErrorCode::Model, "its external data has no location");
   const FileRange range{header.offset, header.length.value_or(header.bytes())};
   header.requireBytes(range.length);
-  Tensor& tensor = external_[text(header.type, range.offset, ' ', header.location)];
+  const DType dtype = header.type.dtype;
+  Tensor& tensor =
+      external_[text(itemSize(dtype), ' ', range.offset, ' ', range.length, ' ', header.location)];
   if (!tensor) {
     claim(header.location, range);
     tensor = header.allocate();
     files_->read(header.location, range.offset,
                  {tensor.bytes(), static_cast<size_t>(range.length)});
   }
-  return tensor;
+  return tensor.reinterpreted(dtype).reshapedView(header.type.extents()).value();
 }
 
 void TensorReader::claim(std::string_view location, FileRange range) {
@@ -202,7 +205,10 @@ void TensorReader::claim(std::string_view location, FileRange range) {
   }
   uint64_t& claimed = claimedBytes_[std::string(location)];
   claimed += range.length;
-  if (claimed > size) fail(ErrorCode::Model, "the tensors in the file '", location, "' overlap");
+  if (claimed / kMaxReadsOfFile > size) {
+    fail(ErrorCode::Model, "the tensors in the file '", location,
+         "' overlap so much that they are ", "over ", kMaxReadsOfFile, " times its size");
+  }
 }
 
 }  // namespace stridewise::onnx

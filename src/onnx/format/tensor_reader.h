@@ -11,7 +11,7 @@
 namespace stridewise::onnx {
 
 /// Reads the `TensorProto`s of one outline. It allocates a tensor only once it has seen that the
-/// files hold its elements, and gives out no more bytes of a file than the file has.
+/// files hold its elements, and gives out a file's bytes at most `kMaxReadsOfFile` times over.
 class TensorReader {
  public:
   explicit TensorReader(Files& files) : files_(&files) {}
@@ -28,7 +28,7 @@ class TensorReader {
 
   Files* files_;
   std::map<std::string, uint64_t> claimedBytes_;
-  /// By location, range and type: tied weights name the same bytes.
+  /// By location, range and width: tied weights name the same bytes, perhaps in another shape.
   std::map<std::string, Tensor> external_;
 };
 
