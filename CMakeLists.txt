@@ -79,6 +79,16 @@ endif()
 stridewise_add_sources(stridewise ${sources})
 
 if(EMSCRIPTEN)
+  # The pool alone has atomics. Emscripten's runtime stays the one for a single thread, since workers
+  # only run tasks, which call none of it.
+  set_source_files_properties(src/parallel/pool.cpp PROPERTIES COMPILE_OPTIONS "-matomics;-O2"
+                                                               SKIP_UNITY_BUILD_INCLUSION ON)
+else()
+  find_package(Threads REQUIRED)
+  target_link_libraries(stridewise PUBLIC Threads::Threads)
+endif()
+
+if(EMSCRIPTEN)
   include(cmake/Wasm.cmake)
 elseif(STRIDEWISE_FUZZ)
   include(cmake/Fuzz.cmake)

@@ -16,7 +16,7 @@ target_link_options(
   -sEXPORTED_RUNTIME_METHODS=HEAPU8
   # The initial size is also in js/runtime/init.ts.
   -sIMPORTED_MEMORY -sINITIAL_MEMORY=4MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB
-  -sABORTING_MALLOC=0
+  -sABORTING_MALLOC=0 -sMEMORY_GROWTH_GEOMETRIC_STEP=0.05
   # With the stack first, an overflow traps and cannot overwrite data.
   -sSTACK_SIZE=1MB -Wl,--stack-first
   # conda-forge has no binaryen of the exact version that its Emscripten asks for.

@@ -1,5 +1,5 @@
 /** The folders of src/. Each may include itself and those before it. */
-const LAYERS = ['base', 'shape', 'tensor', 'kernels', 'ops', 'graph', 'onnx'];
+const LAYERS = ['base', 'shape', 'tensor', 'parallel', 'kernels', 'ops', 'graph', 'onnx'];
 
 /**
  * The includes of a file under src/ that break the layering, as messages.

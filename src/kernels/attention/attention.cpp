@@ -65,14 +65,14 @@ void Attention::attend(const AttentionHead& head, const GemmOutput<float>& out) 
   const Index keys = head.keys.columns;
   for (Index first = 0, count = 0; first < head.queries.rows; first += count) {
     count = std::min(blockRows_, head.queries.rows - first);
-    multiplyMatrices(gemm_, head.queries.rowRange(first, count), head.keys,
+    multiplyMatrices(head.queries.rowRange(first, count), head.keys,
                      {scores_.data(), scoreStride_});
     for (Index row = 0; row < count; ++row) {
       float* const scores = scores_.data() + row * scoreStride_;
       const float* const mask = head.mask.data != nullptr ? head.mask.at(first + row, 0) : nullptr;
       scoresToWeights(scores, keys, maskScores(scores, keys, scale_, mask));
     }
-    multiplyMatrices(gemm_, {scores_.data(), count, keys, scoreStride_, 1}, head.values,
+    multiplyMatrices({scores_.data(), count, keys, scoreStride_, 1}, head.values,
                      out.from(first, 0));
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/matmul/gemm.h"
+#include "tensor/buffer.h"
 
 namespace stridewise::kernels {
 
@@ -25,7 +26,6 @@ class Attention {
   Index scoreStride_;
   Index blockRows_;
   Buffer<float> scores_;
-  Gemm<float> gemm_;
 };
 
 }  // namespace stridewise::kernels

@@ -52,20 +52,19 @@ HWY_NOINLINE void locateWindows(const Window& window, const T* input, Index firs
 /// Multiplies a block of windows by one group's weights, in cache-sized steps along the depth:
 /// several short segments at a time, or a long one in pieces.
 template <class T>
-void multiplyWindows(Gemm<T>& gemm, const T* const* rows, Index rowCount,
-                     const WindowSegments& segments, const Panels<T>& weights,
-                     const GemmOutput<T>& out) {
+void multiplyWindows(const T* const* rows, const WindowSegments& segments, const Panels<T>& weights,
+                     const ProductBlock& part, const GemmOutput<T>& out) {
   const Index total = std::ssize(segments.offsets);
   const Index atOnce = std::max<Index>(1, kGemmBlockDepth / segments.length);
   for (Index segment = 0; segment < total; segment += atOnce) {
     for (Index skipped = 0; skipped < segments.length; skipped += kGemmBlockDepth) {
       const Index* offsets = segments.offsets.data() + segment;
       const Index pieceOffset = *offsets + skipped;
-      const RowBlock<T> block{rows, rowCount, atOnce == 1 ? &pieceOffset : offsets,
+      const RowBlock<T> block{rows, part.rowCount, atOnce == 1 ? &pieceOffset : offsets,
                               std::min(atOnce, total - segment),
                               std::min(kGemmBlockDepth, segments.length - skipped)};
-      gemm.multiplyBlock(block, weights, segment * segments.length + skipped,
-                         total * segments.length, out);
+      multiplyBlock(block, weights, segment * segments.length + skipped, total * segments.length,
+                    part, out);
     }
   }
 }
@@ -81,18 +80,23 @@ void convolve(const Window& window, Index groups, const T* weights, const T* inp
   const Index groupWeights = panelCount<T>(filters) * kPanelWidth<T> * depth;
   const Index positions = window.batch * window.positions();
   const WindowSegments segments = windowSegments(window, channels);
-  Gemm<T> gemm;
-  std::array<const T*, kGemmBlockRows> rows;
-  for (Index first = 0, count = 0; first < positions; first += count) {
-    count = std::min(kGemmBlockRows, positions - first);
-    locateWindows(window, input, first, count, rows.data());
-    for (Index group = 0; group < groups; ++group) {
-      for (Index i = 0; group > 0 && i < count; ++i) rows[i] += channels;
-      multiplyWindows(gemm, rows.data(), count, segments,
-                      PackedPanels<T>(weights + group * groupWeights, depth, filters),
-                      out.from(first, group * filters));
+  // The columns of a block count on across the groups, each of which starts a new panel.
+  const Index groupColumns = groups == 1 ? filters : panelCount<T>(filters) * kPanelWidth<T>;
+  const ProductShape shape{positions, groups * groupColumns, depth, kGemmBlockRows, kPanelWidth<T>};
+  forEachProductBlock(shape, [&](const ProductBlock& block, int) {
+    std::array<const T*, kGemmBlockRows> rows;
+    Index group = block.column / groupColumns;
+    locateWindows(window, input + group * channels, block.row, block.rowCount, rows.data());
+    for (Index start = group * groupColumns;; start += groupColumns, ++group) {
+      const ProductBlock part{block.row, block.rowCount, std::max<Index>(block.column - start, 0),
+                              std::min(block.columnEnd - start, filters)};
+      multiplyWindows(rows.data(), segments,
+                      PackedPanels<T>(weights + group * groupWeights, depth, filters), part,
+                      out.from(0, group * filters));
+      if (block.columnEnd - start <= groupColumns) break;
+      for (Index i = 0; i < block.rowCount; ++i) rows[i] += channels;
     }
-  }
+  });
 }
 
 template <class T>

@@ -8,6 +8,7 @@
 #include "kernels/conv/conv_winograd_rules.h"
 #include "kernels/matmul/gemm.h"
 #include "kernels/simd/vector_math.h"
+#include "tensor/buffer.h"
 
 namespace stridewise::kernels {
 namespace {
@@ -119,10 +120,11 @@ class WinogradBlocks {
       for (Index point = 0; point < down_.points * across_.points; ++point) {
         const Index offset = point * pixelStride_ + begin;
         float* products = products_.data() + point * productStride_;
-        gemm_.multiplyBlock({rows_.data(), tiles_, &offset, 1, depth},
-                            PackedPanels<float>(weights_.data() + point * stride, depth,
-                                                ceilDiv<Index>(width, 4) * 4),
-                            0, depth, {products, kPanel, nullptr, begin > 0 ? products : nullptr});
+        const Index columns = ceilDiv<Index>(width, 4) * 4;
+        multiplyBlock<float>({rows_.data(), tiles_, &offset, 1, depth},
+                             PackedPanels<float>(weights_.data() + point * stride, depth, columns),
+                             0, depth, {0, tiles_, 0, columns},
+                             {products, kPanel, nullptr, begin > 0 ? products : nullptr});
       }
     }
     transformProducts();
@@ -205,7 +207,6 @@ class WinogradBlocks {
   Buffer<float> halfway_;   ///< Any of those, transformed down but not yet across.
   Buffer<Index> offsets_;   ///< [outputs of a tile, tiles]
   std::array<const float*, kGemmBlockRows> rows_{};
-  Gemm<float> gemm_;
 };
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <optional>
 
 #include "kernels/matmul/gemv.h"
 #include "kernels/simd/simd.h"
@@ -14,71 +13,12 @@ namespace {
 template <class T>
 constexpr std::array<T, kPanelWidth<T>> kNoBias{};
 
-}  // namespace
-
+/// The last few columns go through a wider tile, so that no kernel has a partial store.
 template <class T>
-Gemm<T>::Gemm() : scratch_((kGemmBlockDepth + kGemmBlockRows) * kPanelWidth<T>) {}
-
-template <class T>
-void Gemm<T>::multiply(const Matrix<T>& left, const Panels<T>& right, const GemmOutput<T>& out) {
-  const Index depth = left.columns;
-  std::array<const T*, kGemmBlockRows> rows;
-  // Rows that are not contiguous are gathered a block at a time.
-  std::optional<Buffer<T>> gathered;
-  if (left.columnStride != 1 && depth > 1) {
-    gathered.emplace(std::min(left.rows, kGemmBlockRows) * std::min(depth, kGemmBlockDepth));
-  }
-  const Index offset = 0;
-  for (Index row = 0, rowCount = 0; row < left.rows; row += rowCount) {
-    rowCount = std::min(kGemmBlockRows, left.rows - row);
-    if (depth == 0) {
-      // An empty sum is one product of zeros, which leaves the bias, addend and clamp to apply.
-      rows.fill(kNoBias<T>.data());
-      multiplyBlock({rows.data(), rowCount, &offset, 1, 1}, right, 0, 0, out.from(row, 0));
-    }
-    for (Index begin = 0, length = 0; begin < depth; begin += length) {
-      length = std::min(kGemmBlockDepth, depth - begin);
-      Matrix<T> part{left.at(row, begin), rowCount, length, left.rowStride, left.columnStride};
-      if (gathered) {
-        copyMatrix(part, gathered->data(), length);
-        part = {gathered->data(), rowCount, length, length, 1};
-      }
-      HWY_UNROLL(1)
-      for (Index i = 0; i < rowCount; ++i) rows[i] = part.at(i, 0);
-      multiplyBlock({rows.data(), rowCount, &offset, 1, length}, right, begin, depth,
-                    out.from(row, 0));
-    }
-  }
-}
-
-template <class T>
-HWY_NOINLINE void Gemm<T>::multiplyBlock(const RowBlock<T>& block, const Panels<T>& right,
-                                         Index begin, Index depth, GemmOutput<T> out) {
-  if (begin > 0) {
-    out.bias = nullptr;
-    out.addend = out.data;
-  }
-  if (begin + block.depth() < depth) out.clamp = {};
-  for (Index column = 0, width = 0; column < right.columns(); column += width) {
-    width = std::min(kPanelWidth<T>, right.columns() - column);
-    const T* panel =
-        depth == 0 ? kNoBias<T>.data() : right.panel(column, begin, block.depth(), scratch_.data());
-    GemmOutput<T> part = out.from(0, column);
-    if (!part.bias) part.bias = kNoBias<T>.data();
-    if (width == tileWidth<T>(width)) {
-      multiplyPanel(block, panel, width, part);
-    } else {
-      multiplyEdge(block, panel, width, part);
-    }
-  }
-}
-
-/// The last few columns go through a wider tile in scratch, so that no kernel has a partial store.
-template <class T>
-void Gemm<T>::multiplyEdge(const RowBlock<T>& block, const T* panel, Index width,
-                           const GemmOutput<T>& out) {
+HWY_NOINLINE void multiplyEdge(const RowBlock<T>& block, const T* panel, Index width,
+                               const GemmOutput<T>& out) {
   constexpr Index kWidth = kPanelWidth<T>;
-  T* tile = scratch_.data() + kGemmBlockDepth * kWidth;
+  alignas(64) T tile[kGemmBlockRows * kWidth];
   std::array<T, kWidth> bias{};
   copyValues(bias.data(), out.bias, width);
   if (out.addend) {
@@ -90,9 +30,70 @@ void Gemm<T>::multiplyEdge(const RowBlock<T>& block, const T* panel, Index width
   copyMatrix<T>({tile, block.rowCount, width, kWidth, 1}, out.data, out.rowStride);
 }
 
+/// Rows that are not contiguous are gathered a block at a time, into 192 KiB.
 template <class T>
-void multiplyMatrices(Gemm<T>& gemm, const Matrix<T>& left, const Matrix<T>& right,
-                      const GemmOutput<T>& out) {
+constexpr Index kGatheredRows = kGemmBlockRows * 4 / sizeof(T);
+
+template <class T>
+HWY_NOINLINE void multiplyPart(const Matrix<T>& left, const Panels<T>& right,
+                               const ProductBlock& part, const GemmOutput<T>& out) {
+  const Index depth = left.columns;
+  const Index offset = 0;
+  std::array<const T*, kGemmBlockRows> rows;
+  alignas(64) T gathered[kGatheredRows<T> * kGemmBlockDepth];
+  if (depth == 0) {
+    // An empty sum is one product of zeros, which leaves the bias, addend and clamp to apply.
+    rows.fill(kNoBias<T>.data());
+    multiplyBlock<T>({rows.data(), part.rowCount, &offset, 1, 1}, right, 0, 0, part, out);
+  }
+  for (Index begin = 0, length = 0; begin < depth; begin += length) {
+    length = std::min(kGemmBlockDepth, depth - begin);
+    Matrix<T> block{left.at(part.row, begin), part.rowCount, length, left.rowStride,
+                    left.columnStride};
+    if (left.columnStride != 1 && depth > 1) {
+      copyMatrix(block, gathered, length);
+      block = {gathered, part.rowCount, length, length, 1};
+    }
+    HWY_UNROLL(1)
+    for (Index i = 0; i < part.rowCount; ++i) rows[i] = block.at(i, 0);
+    multiplyBlock<T>({rows.data(), part.rowCount, &offset, 1, length}, right, begin, depth, part,
+                     out);
+  }
+}
+
+}  // namespace
+
+template <class T>
+HWY_NOINLINE void multiplyBlock(const RowBlock<T>& block, const Panels<T>& right, Index begin,
+                                Index depth, const ProductBlock& part, GemmOutput<T> out) {
+  alignas(64) T scratch[kGemmBlockDepth * kPanelWidth<T>];
+  if (begin > 0) {
+    out.bias = nullptr;
+    out.addend = out.data;
+  }
+  if (begin + block.depth() < depth) out.clamp = {};
+  for (Index column = part.column, width = 0; column < part.columnEnd; column += width) {
+    width = std::min(kPanelWidth<T>, part.columnEnd - column);
+    const T* panel =
+        depth == 0 ? kNoBias<T>.data() : right.panel(column, begin, block.depth(), scratch);
+    GemmOutput<T> place = out.from(part.row, column);
+    if (!place.bias) place.bias = kNoBias<T>.data();
+    if (width == tileWidth<T>(width)) {
+      multiplyPanel(block, panel, width, place);
+    } else {
+      multiplyEdge(block, panel, width, place);
+    }
+  }
+}
+
+template <class T>
+void multiplyPanels(const Matrix<T>& left, const Panels<T>& right, const GemmOutput<T>& out) {
+  forEachProductBlock({left.rows, right.columns(), left.columns, kGatheredRows<T>, kPanelWidth<T>},
+                      [&](const ProductBlock& part, int) { multiplyPart(left, right, part, out); });
+}
+
+template <class T>
+void multiplyMatrices(const Matrix<T>& left, const Matrix<T>& right, const GemmOutput<T>& out) {
   // With a vector on either side each element of the matrix is used once, so packing cannot pay.
   if (left.columns > 0 && !out.bias && !out.addend && !out.clamp.isActive()) {
     if (left.rows == 1 && multiplyVector(left, right, out.data)) return;
@@ -101,21 +102,18 @@ void multiplyMatrices(Gemm<T>& gemm, const Matrix<T>& left, const Matrix<T>& rig
       return;
     }
   }
-  gemm.multiply(left, MatrixPanels<T>(right), out);
+  multiplyPanels(left, MatrixPanels<T>(right), out);
 }
 
-template class Gemm<float>;
-template class Gemm<double>;
-template class Gemm<std::uint32_t>;
-template class Gemm<std::uint64_t>;
-
-template void multiplyMatrices(Gemm<float>&, const Matrix<float>&, const Matrix<float>&,
-                               const GemmOutput<float>&);
-template void multiplyMatrices(Gemm<double>&, const Matrix<double>&, const Matrix<double>&,
-                               const GemmOutput<double>&);
-template void multiplyMatrices(Gemm<std::uint32_t>&, const Matrix<std::uint32_t>&,
-                               const Matrix<std::uint32_t>&, const GemmOutput<std::uint32_t>&);
-template void multiplyMatrices(Gemm<std::uint64_t>&, const Matrix<std::uint64_t>&,
-                               const Matrix<std::uint64_t>&, const GemmOutput<std::uint64_t>&);
+#define STRIDEWISE_PRODUCTS_OF(T)                                                           \
+  template void multiplyPanels(const Matrix<T>&, const Panels<T>&, const GemmOutput<T>&);   \
+  template void multiplyMatrices(const Matrix<T>&, const Matrix<T>&, const GemmOutput<T>&); \
+  template void multiplyBlock(const RowBlock<T>&, const Panels<T>&, Index, Index,           \
+                              const ProductBlock&, GemmOutput<T>)
+STRIDEWISE_PRODUCTS_OF(float);
+STRIDEWISE_PRODUCTS_OF(double);
+STRIDEWISE_PRODUCTS_OF(std::uint32_t);
+STRIDEWISE_PRODUCTS_OF(std::uint64_t);
+#undef STRIDEWISE_PRODUCTS_OF
 
 }  // namespace stridewise::kernels

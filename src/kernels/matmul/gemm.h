@@ -3,8 +3,11 @@
 #include "base/index.h"
 #include "kernels/matmul/gemm_panels.h"
 #include "kernels/matmul/gemm_tile.h"
-#include "tensor/buffer.h"
+#include "kernels/matmul/product_blocks.h"
 
+// Cache-blocked matrix products. T is float, double, uint32_t or uint64_t; signed integers wrap to
+// the same bits. They share large work between threads, and never allocate, so a task may call
+// them.
 namespace stridewise::kernels {
 
 /// A panel of this depth (24 KiB) stays in the first-level cache while rows stream past it.
@@ -12,32 +15,20 @@ inline constexpr Index kGemmBlockDepth = 384;
 /// This many rows of that depth stay in the second-level cache while panels stream past them.
 inline constexpr Index kGemmBlockRows = 128;
 
-/// Cache-blocked matrix products, with the scratch that a series of them shares. T is float,
-/// double, uint32_t or uint64_t; signed integers wrap to the same bits.
+/// out = left × right. `out.addend` may be `out.data`.
 template <class T>
-class Gemm {
- public:
-  Gemm();
-
-  /// out = left × right. `out.addend` may be `out.data`.
-  void multiply(const Matrix<T>& left, const Panels<T>& right, const GemmOutput<T>& out);
-
-  /// Multiplies a block of at most kGemmBlockRows by kGemmBlockDepth with the rows of `right` from
-  /// `begin` on. Blocks come in order along the depth: the one at 0 starts the output, later ones
-  /// add to it, and the one that reaches `depth` clamps it.
-  void multiplyBlock(const RowBlock<T>& block, const Panels<T>& right, Index begin, Index depth,
-                     GemmOutput<T> out);
-
- private:
-  void multiplyEdge(const RowBlock<T>& block, const T* panel, Index width,
-                    const GemmOutput<T>& out);
-
-  Buffer<T> scratch_;
-};
+void multiplyPanels(const Matrix<T>& left, const Panels<T>& right, const GemmOutput<T>& out);
 
 /// out = left × right, through whichever kernel suits the shapes and strides.
 template <class T>
-void multiplyMatrices(Gemm<T>& gemm, const Matrix<T>& left, const Matrix<T>& right,
-                      const GemmOutput<T>& out);
+void multiplyMatrices(const Matrix<T>& left, const Matrix<T>& right, const GemmOutput<T>& out);
+
+/// Computes `part` of `out` on this thread, from `block`, which is at most kGemmBlockRows by
+/// kGemmBlockDepth, and the rows of `right` from `begin` on. Blocks come in order along the depth:
+/// the one at 0 starts the output, later ones add to it, and the one that reaches `depth` clamps
+/// it.
+template <class T>
+void multiplyBlock(const RowBlock<T>& block, const Panels<T>& right, Index begin, Index depth,
+                   const ProductBlock& part, GemmOutput<T> out);
 
 }  // namespace stridewise::kernels

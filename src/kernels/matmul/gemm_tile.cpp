@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "kernels/simd/barriers.h"
+#include "kernels/simd/products.h"
 #include "kernels/simd/vector_math.h"
 
 namespace stridewise::kernels {
@@ -28,8 +29,7 @@ class GemmTile {
     do {
       keepAsPointer(panel);
       forEachSum([&](Vector& sum, int row, int column) {
-        sum = hn::Add(sum,
-                      hn::Mul(hn::Set(Tag<T>(), *left[row]), hn::LoadU(Tag<T>(), panel + column)));
+        sum = mulAdd(hn::Set(Tag<T>(), *left[row]), hn::LoadU(Tag<T>(), panel + column), sum);
       });
       panel += kPanelWidth<T>;
       for (int row = 0; row < kRows; ++row) ++left[row];

@@ -55,10 +55,9 @@ void addTransposedPatches(const kernels::Window& window, Index groups, const Ten
   const Index channels = weights.dim(0) / groups;
   const Index patch = weights.size() / weights.dim(0);
   const Tensor patches = Tensor::empty(result.dtype(), {pixels, groups, patch});
-  kernels::Gemm<T> gemm;
   for (Index group = 0; group < groups; ++group) {
     kernels::multiplyMatrices<T>(
-        gemm, {image.data<T>() + group * channels, pixels, channels, groups * channels, 1},
+        {image.data<T>() + group * channels, pixels, channels, groups * channels, 1},
         {weights.data<T>() + group * channels * patch, channels, patch, patch, 1},
         {patches.data<T>() + group * patch, groups * patch});
   }

@@ -26,10 +26,8 @@ void mergeBatchIntoRows(MatrixStacks& stacks) {
 
 template <class T>
 void multiplyEachMatrix(const MatrixStacks& stacks, const Walk& walk) {
-  kernels::Gemm<T> gemm;
   walk.forEach([&](const Walk::Pointers& at) {
-    kernels::multiplyMatrices<T>(gemm, matrixAt<T>(stacks.left, at[0]),
-                                 matrixAt<T>(stacks.right, at[1]),
+    kernels::multiplyMatrices<T>(matrixAt<T>(stacks.left, at[0]), matrixAt<T>(stacks.right, at[1]),
                                  {reinterpret_cast<T*>(at[2]), stacks.result.shape().back()});
   });
 }
@@ -91,7 +89,7 @@ void PackedMatMul::run(Inputs in, Outputs& out) const {
   const Tensor rows =
       reshaped(kernels::converted(in[0], DType::Float32), {result.size() / columns, depth});
   const Tensor addend = in.has(3) ? kernels::contiguous(in[3]) : Tensor();
-  kernels::Gemm<float>().multiply(
+  kernels::multiplyPanels<float>(
       matrixOf<float>(rows), kernels::PackedPanels<float>(in[1].data<float>(), depth, columns),
       {result.data<float>(), columns, in.has(2) ? in[2].data<float>() : nullptr,
        dataOrNull<float>(addend), clamp});

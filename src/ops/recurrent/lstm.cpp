@@ -56,10 +56,9 @@ void runLstmDirection(const LstmLayer& layer, Index direction, bool reverses,
   const auto own = [&](const Tensor& all) {
     return all ? all.data<T>() + direction * all.stride(0) : nullptr;
   };
-  kernels::Gemm<T> gemm;
   const auto project = [&](const T* rows, Index count, const Tensor& weights, T* out) {
     const Index depth = weights.dim(2);
-    kernels::multiplyMatrices<T>(gemm, {rows, count, depth, depth, 1},
+    kernels::multiplyMatrices<T>({rows, count, depth, depth, 1},
                                  {own(weights), depth, width, 1, depth}, {out, width});
   };
 

@@ -54,14 +54,13 @@ std::vector<T> naiveMatrixProduct(const Matrix<T>& left, const Matrix<T>& right)
 
 template <class T>
 void checkMatrixProduct(std::mt19937& random, Index rows, Index depth, Index columns) {
-  Gemm<T> gemm;
   for (const MatrixOrder leftOrder : kMatrixOrders) {
     for (const MatrixOrder rightOrder : kMatrixOrders) {
       CAPTURE(rows, depth, columns, leftOrder, rightOrder);
       const OwnedMatrix<T> left(random, rows, depth, leftOrder);
       const OwnedMatrix<T> right(random, depth, columns, rightOrder);
       std::vector<T> product(rows * columns, T{77});
-      multiplyMatrices(gemm, left.view, right.view, {product.data(), columns});
+      multiplyMatrices(left.view, right.view, {product.data(), columns});
       REQUIRE(product == naiveMatrixProduct(left.view, right.view));
     }
   }
@@ -90,7 +89,6 @@ TEMPLATE_TEST_CASE("gemm is exact across cache blocks", "[gemm]", float, std::ui
 
 TEST_CASE("gemm adds the bias and addend once, and clamps last", "[gemm]") {
   std::mt19937 random(3);
-  Gemm<float> gemm;
   for (const Index depth : {Index{0}, Index{7}, kGemmBlockDepth + 5}) {
     for (const Index columns : {3, 8, 13, 16, 40}) {
       CAPTURE(depth, columns);
@@ -103,8 +101,8 @@ TEST_CASE("gemm adds the bias and addend once, and clamps last", "[gemm]") {
       MatrixPanels<float>(right.view).packInto(packed.data());
 
       std::vector<float> actual(rows * columns);
-      gemm.multiply(left.view, PackedPanels<float>(packed.data(), depth, columns),
-                    {actual.data(), columns, bias.data(), addend.data(), {-3, 40}});
+      multiplyPanels<float>(left.view, PackedPanels<float>(packed.data(), depth, columns),
+                            {actual.data(), columns, bias.data(), addend.data(), {-3, 40}});
 
       auto expected = naiveMatrixProduct(left.view, right.view);
       for (Index i = 0; i < rows * columns; ++i) {
@@ -119,8 +117,7 @@ TEST_CASE("gemm's clamp lets NaN through", "[gemm]") {
   const std::array left{std::nanf(""), 2.0F};
   const std::array right{5.0F};
   std::array<float, 2> out{};
-  Gemm<float> gemm;
-  multiplyMatrices<float>(gemm, {left.data(), 2, 1, 1, 1}, {right.data(), 1, 1, 1, 1},
+  multiplyMatrices<float>({left.data(), 2, 1, 1, 1}, {right.data(), 1, 1, 1, 1},
                           {out.data(), 1, nullptr, nullptr, {0, 6}});
   CHECK(std::isnan(out[0]));
   CHECK(out[1] == 6);

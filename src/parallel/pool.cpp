@@ -1,0 +1,140 @@
+#include "parallel/pool.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/error.h"
+#include "parallel/job.h"
+#include "parallel/signal.h"
+
+namespace stridewise {
+namespace {
+
+/// The caller waits only for workers that have entered a job, and they enter only while its door
+/// is open. The low bits count those inside.
+constexpr uint32_t kDoorOpen = 1U << 8U;
+
+struct Pool {
+  ThreadOptions options;
+  /// Whoever sets it owns `job`, `started` and `unsharedCost`.
+  std::atomic<bool> isBusy = false;
+  int started = 0;
+  int64_t unsharedCost = 0;
+  Job job;
+
+  alignas(128) Signal jobNumber = 0;
+  std::atomic<int> sleepers = 0;
+  alignas(128) Signal door = 0;
+  std::atomic<bool> callerSleeps = false;
+  std::atomic<bool> hasFailed = false;
+};
+
+constinit Pool pool;
+
+bool enterJob() {
+  uint32_t door = pool.door.load();
+  while ((door & kDoorOpen) != 0) {
+    if (pool.door.compare_exchange_weak(door, door + 1)) return true;
+  }
+  return false;
+}
+
+void leaveJob() {
+  if (pool.door.fetch_sub(1) == 1 && pool.callerSleeps.load()) wakeAll(pool.door);
+}
+
+/// False if a worker is still inside after some ten seconds, and a hundred times as long as the
+/// whole job should take. Rounds are counted and no clock is read, since a device may be suspended.
+bool closeJob(int64_t cost) {
+  int64_t patience = (10'000 + (cost >> 18)) * (pool.options.callerMaySleep ? 1 : 10);
+  uint32_t inside = pool.door.fetch_sub(kDoorOpen) - kDoorOpen;
+  for (; inside != 0 && patience > 0; inside = pool.door.load(), --patience) {
+    if (spinWhile(pool.door, inside) || !pool.options.callerMaySleep) continue;
+    pool.callerSleeps.store(true);
+    napWhile(pool.door, inside);
+    pool.callerSleeps.store(false);
+  }
+  return inside == 0;
+}
+
+void startMissingWorkers() {
+  while (pool.started + 1 < pool.options.count) host::startWorker(++pool.started);
+}
+
+/// A task that throws is a bug, and unwinding would free what the workers still use.
+bool shareJob(Index count, int64_t cost, const Task& task) noexcept {
+  pool.unsharedCost = std::min(pool.unsharedCost + cost, pool.options.costBeforeStart);
+  if (pool.unsharedCost == pool.options.costBeforeStart) startMissingWorkers();
+  if (pool.started == 0) {
+    task(0, count, 0);
+    return true;
+  }
+  const int64_t pieces = cost / ceilDiv<int64_t>(pool.options.leastSharedCost, 8);
+  pool.job.prepare(task, count, std::min<int64_t>({pieces, count, Job::kMaxPieces}),
+                   std::min(pool.started + 1, pool.options.count));
+  pool.door.store(kDoorOpen);
+  pool.jobNumber.fetch_add(1);
+  if (pool.sleepers.load() > 0) wakeAll(pool.jobNumber);
+  pool.job.work(0);
+  return closeJob(cost) && !pool.hasFailed.load();
+}
+
+}  // namespace
+
+void setThreadOptions(const ThreadOptions& options) {
+  if (options.count < 1 || options.count > kMaxThreads || options.leastSharedCost < 1) {
+    fail(ErrorCode::Value, "cannot use ", options.count, " threads for work that costs ",
+         options.leastSharedCost);
+  }
+  pool.options = options;
+}
+
+int threadCount() { return pool.options.count; }
+
+bool isWorthSharing(int64_t cost) {
+  return pool.options.count > 1 && cost >= pool.options.leastSharedCost &&
+         !pool.isBusy.load(std::memory_order_relaxed);
+}
+
+void startWorkers() {
+  if (pool.isBusy.exchange(true)) return;
+  startMissingWorkers();
+  pool.isBusy.store(false);
+}
+
+void parallelFor(Index count, int64_t itemCost, Task task) {
+  if (count <= 0) return;
+  // The bounds keep the product in range.
+  const int64_t cost = std::min<int64_t>(count, 1 << 24) * std::min(itemCost, int64_t{1} << 36);
+  if (count == 1 || !isWorthSharing(cost) || pool.isBusy.exchange(true)) {
+    task(0, count, 0);
+    return;
+  }
+  if (!shareJob(count, cost, task)) {
+    // The pool stays busy for good.
+    host::stopWorkers();
+    fail(ErrorCode::State, "a worker thread stopped during this call; later calls use one thread");
+  }
+  pool.isBusy.store(false);
+}
+
+void serveTasks(int thread) {
+  for (;;) {
+    const uint32_t number = pool.jobNumber.load();
+    if (enterJob()) {
+      pool.job.work(thread);
+      leaveJob();
+    }
+    if (spinWhile(pool.jobNumber, number)) continue;
+    pool.sleepers.fetch_add(1);
+    sleepWhile(pool.jobNumber, number);
+    pool.sleepers.fetch_sub(1);
+  }
+}
+
+void abandonTask() {
+  pool.hasFailed.store(true);
+  leaveJob();
+}
+
+}  // namespace stridewise
