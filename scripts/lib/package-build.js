@@ -12,7 +12,9 @@ export async function buildPackage(kind = 'release') {
   const wasmFolder = buildWasm(kind);
   // Imported late, because it needs the packages just installed.
   const { bundle, emitTypes, minifyBrowserBundle } = await import('./bundle.js');
+  const { bundleOrt } = await import('./bundle-ort.js');
   await bundle(wasmFolder);
+  await bundleOrt();
   if (kind === 'dev') return;
   minifyBrowserBundle();
   emitTypes();

@@ -1,0 +1,2 @@
+export * from 'stridewise/ort';
+export { default } from 'stridewise/ort';
