@@ -85,7 +85,7 @@ function promoted(dtypes: readonly DType[]): DType {
   return apply(
     'Concat',
     dtypes.map((dtype) => allocate(dtype, [0])[0]),
-    [0, false],
+    [0, false, false],
   ).dtype;
 }
 

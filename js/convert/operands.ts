@@ -82,7 +82,7 @@ export function asIntegers(role: string, value: unknown): Tensor {
   return apply(
     'Concat',
     entries.map((entry) => entryVector(role, entry)),
-    [0, false],
+    [0, false, false],
   );
 }
 

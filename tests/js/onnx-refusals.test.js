@@ -82,7 +82,6 @@ test("a refusal does not hide the node's other attributes", async () => {
     ['Cast', 1, { to: 16 }, 'dtype bfloat16'],
     ['ConstantOfShape', 1, { value: { tensor: tensorHeader('', 16, [1]) } }, 'dtype bfloat16'],
     ['BatchNormalization', 5, { training_mode: 1 }, 'training mode in BatchNormalization'],
-    ['LayerNormalization', 2, { stash_type: 11 }, 'attribute LayerNormalization.stash_type'],
     ['LSTM', 3, { activations: ['Tanh', 'Mish', 'Tanh'] }, 'attribute LSTM.activations = Mish'],
   ];
   for (const [opType, inputCount, attributes, feature] of cases) {

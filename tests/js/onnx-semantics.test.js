@@ -1,4 +1,4 @@
-// Where ONNX's specification, its tests and ONNX Runtime disagree: the table in docs/onnx.md.
+// Where ONNX's specification, its tests and ONNX Runtime disagree. The values are ONNX Runtime's.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as sw from 'stridewise';
@@ -22,7 +22,7 @@ async function apply(opType, x, constants, attributes, outputs = ['y'], opset = 
   return (await runOnce(bytes, { x })).y;
 }
 
-test('Resize by a scale aligns corners with the rounded length, unless it blends down', async () => {
+test('Resize by a scale aligns corners with the rounded length', async () => {
   const resize = (x, scale, mode, coordinates = 'align_corners', region = null) =>
     apply('Resize', x, [region, floats([1], scale)], {
       mode,
@@ -30,7 +30,7 @@ test('Resize by a scale aligns corners with the rounded length, unless it blends
     });
   assert.deepEqual(await resize([0, 3, 6], 1.5, 'linear'), [0, 2, 4, 6]);
   assert.deepEqual(await resize([0, 1, 2, 3, 4, 5, 6], 0.5, 'nearest'), [0, 3, 6]);
-  assert.deepEqual(await resize([0, 3, 6, 9, 12], 0.5, 'linear'), [0, 8]);
+  assert.deepEqual(await resize([0, 3, 6, 9, 12], 0.5, 'linear'), [0, 12]);
   const whole = floats([2], 0, 1);
   assert.deepEqual(
     await resize([0, 3, 6], 1.5, 'linear', 'tf_crop_and_resize', whole),
@@ -57,14 +57,112 @@ test('the mean of an empty row that is normalised is NaN', async () => {
   assert.deepEqual(await apply('LayerNormalization', [[]], [floats([0])], {}, ['z', 'y']), [[NaN]]);
 });
 
-test('auto_pad alone decides the size of the output', async () => {
+test('nearest Resize by a third takes the middle of each three', async () => {
+  const x = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+  for (const nearest_mode of ['floor', 'ceil']) {
+    assert.deepEqual(
+      await apply('Resize', x, [null, floats([1], 1 / 3)], { nearest_mode }),
+      [1, 4, 7],
+    );
+  }
+});
+
+test('Resize copies an input whose shape stays', async () => {
+  assert.deepEqual(
+    await apply('Resize', [0, 1, 2, 3], [null, floats([1], 1.2)], { mode: 'linear' }),
+    [0, 1, 2, 3],
+  );
+});
+
+test('a NaN or an infinity spoils only the resized values whose filter reaches it', async () => {
+  for (const bad of [NaN, Infinity]) {
+    const line = [0, 1, 2, 3, bad, 5, 6, 7];
+    for (const [x, scales] of [
+      [[line], [1, 2]],
+      [line.map((entry) => [entry, 0]), [2, 1]],
+      [[line.map((entry) => [entry, 0, 0])], [1, 2, 1]],
+      [line.map((entry) => [entry, ...Array(69).fill(0)]), [2, 1]],
+    ]) {
+      const y = await apply('Resize', x, [null, floats([scales.length], ...scales)], {
+        mode: 'cubic',
+      });
+      const all = y.flat(2);
+      const resized = all.filter((_, i) => i % (all.length / 16) === 0);
+      assert.deepEqual(
+        resized.slice(13).map((entry) => entry.toFixed(2)),
+        ['6.33', '6.81', '7.11'],
+      );
+      assert.equal(resized.filter(Number.isFinite).length, 8);
+    }
+  }
+});
+
+test('a pool takes a window that overhangs its image', async () => {
+  const pool = (opType, x, attributes, opset) => apply(opType, [[x]], [], attributes, ['y'], opset);
+  const wide = { kernel_shape: [3], strides: [3] };
+  assert.deepEqual(await pool('MaxPool', [1, 2], wide), [[[2]]]);
+  assert.deepEqual(await pool('AveragePool', [1, 2], wide), [[[1.5]]]);
+  assert.deepEqual(await pool('AveragePool', [1, 2], { ...wide, count_include_pad: 1 }), [[[1.5]]]);
+  assert.deepEqual(await pool('AveragePool', [1, 2], { ...wide, count_include_pad: 1 }, 11), [
+    [[1]],
+  ]);
+  assert.deepEqual(await pool('MaxPool', [1, 2], { kernel_shape: [3] }), [[[]]]);
+  await assert.rejects(pool('MaxPool', [1], { kernel_shape: [4] }), /a window of 4 does not fit/);
+});
+
+test('auto_pad places windows as ONNX Runtime does', async () => {
   const x = [[[1, 2, 3, 4, 5]]];
   const pool = (attributes) => apply('MaxPool', x, [], { kernel_shape: [2], ...attributes });
-  assert.deepEqual(await pool({ auto_pad: 'SAME_UPPER', dilations: [2] }), [[[2, 3, 4, 5, 4]]]);
-  assert.deepEqual(await pool({ auto_pad: 'VALID', strides: [2], ceil_mode: 1 }), [[[2, 4]]]);
-  const spread = { auto_pad: 'SAME_UPPER', strides: [2] };
-  const [[row]] = await apply('ConvTranspose', [[[1, 2]]], [floats([1, 1, 1], 1)], spread);
-  assert.equal(row.length, 4);
+  assert.deepEqual(await pool({ auto_pad: 'SAME_UPPER', dilations: [2] }), [[[3, 4, 5, 4]]]);
+  assert.deepEqual(await pool({ auto_pad: 'VALID', strides: [2], ceil_mode: 1 }), [[[2, 4, 5]]]);
+  const eight = [[[1, 2, 3, 4, 5, 6, 7, 8]]];
+  const apart = { auto_pad: 'SAME_UPPER', strides: [4], kernel_shape: [1] };
+  const one = floats([1, 1, 1], 1);
+  assert.deepEqual(await apply('AveragePool', eight, [], apart), [[[2, 6]]]);
+  assert.deepEqual(await apply('Conv', eight, [one], apart), [[[2, 6]]]);
+  assert.deepEqual(await apply('ConvTranspose', [[[1, 2]]], [one], apart), [[[1, 0, 0, 0, 2]]]);
+});
+
+test("ConvTranspose's output_shape may list the batch and channels", async () => {
+  for (const output_shape of [[4], [1, 1, 4]]) {
+    const attributes = { strides: [2], output_shape };
+    const y = await apply('ConvTranspose', [[[1, 2]]], [floats([1, 1, 3], 1, 2, 3)], attributes);
+    assert.deepEqual(y, [[[2, 5, 4, 6]]]);
+  }
+});
+
+test('Concat passes over an empty operand whatever its other sizes', async () => {
+  const rows = floats([2, 1], 1, 2);
+  assert.deepEqual(await apply('Concat', [[]], [rows], { axis: 1 }), [[1], [2]]);
+  await assert.rejects(apply('Concat', [[5]], [rows], { axis: 1 }), /does not fit/);
+  assert.throws(() => sw.concat([[[]], [[1], [2]]], { axis: 1 }), /does not fit/);
+});
+
+test('the mean of nothing is 0 in a model, and NaN in a call', async () => {
+  assert.deepEqual(await apply('ReduceMean', [[]], [ints(1)]), [[0]]);
+  assert.ok(Number.isNaN(sw.scope(() => sw.mean([]).item())));
+});
+
+test('stash_type is the dtype of the statistics, and nothing else', async () => {
+  const normalize = (outputs, stash_type) =>
+    apply(
+      'LayerNormalization',
+      [1, 2 + 2 ** -12],
+      [floats([2], 1, 1)],
+      { stash_type, epsilon: { float: 0 } },
+      outputs,
+    );
+  for (const stashType of [10, 11, 16])
+    assert.deepEqual(await normalize(['y'], stashType), [-1, 1]);
+  assert.deepEqual(await normalize(['z', 'y'], 10), [1.5]);
+  assert.deepEqual(await normalize(['z', 'y'], 11), [1.5 + 2 ** -13]);
+});
+
+test('an odd integer exponent keeps the sign, however large', async () => {
+  const exponents = ints(16777217, 16777218, 2n ** 53n + 1n, -(2n ** 63n) + 1n, 3);
+  assert.deepEqual(await apply('Pow', [-1], [exponents]), [-1, 1, -1, -1, -1]);
+  assert.deepEqual(await apply('Pow', [-1, -0.5, -2, 1], [ints(16777217)]), [-1, -0, -Infinity, 1]);
+  assert.deepEqual(await apply('Pow', [-3, 0.5], [ints(3)]), [-27, 0.125]);
 });
 
 test('an empty list of axes squeezes nothing', async () => {
@@ -81,10 +179,12 @@ test('a sequence of length 0 keeps its initial state', async () => {
   assert.deepEqual(await apply('LSTM', [[[1]]], constants, {}, ['', 'y']), [[[0.5]]]);
 });
 
-test('a backward Slice clamps as ONNX says, not as Python does', async () => {
+test('a backward Slice clamps its start, and takes the largest integer for no end', async () => {
   const backward = (start, end) =>
     apply('Slice', [10, 20, 30, 40, 50], [ints(start), ints(end), ints(0), ints(-1)]);
-  assert.deepEqual(await backward(3, 2n ** 63n - 1n), []);
+  assert.deepEqual(await backward(3, 2n ** 63n - 1n), [40, 30, 20, 10]);
+  assert.deepEqual(await backward(1, 2 ** 31 - 1), [20, 10]);
+  assert.deepEqual(await backward(1, 2 ** 31 - 2), []);
   assert.deepEqual(await backward(3, -(2n ** 63n)), [40, 30, 20, 10]);
   assert.deepEqual(await backward(-99, -(2n ** 63n)), [10]);
 });

@@ -69,7 +69,7 @@ export interface JoinOptions {
 function join(list: unknown, options: JoinOptions | undefined, stacks: boolean): Tensor {
   const { axis = 0 } = readOptions(options, ['axis']);
   const parts = listOf('the list of tensors', list, (entry) => asTensor(entry));
-  return apply('Concat', parts, [integer('axis', axis), stacks]);
+  return apply('Concat', parts, [integer('axis', axis), stacks, false]);
 }
 
 /** Joins tensors, whose other axes match, along an existing axis. Their dtypes are promoted. */

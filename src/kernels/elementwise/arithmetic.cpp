@@ -142,6 +142,32 @@ RowKernel::Loop wideLoop(BinaryKind kind) {
   }
 }
 
+/// A float cannot hold every integer, and rounding an odd exponent would lose the result's sign.
+template <class T, class Whole>
+void integerPowerLoop(void* out, const RowInputs& in, Index count) {
+  const Whole first = *reinterpret_cast<const Whole*>(in.b.data);
+  if (in.b.repeats() && std::fabs(static_cast<T>(first)) < 0x1p24) {
+    std::array<T, kGroup> exponents;
+    exponents.fill(static_cast<T>(first));
+    wideLoop<T>(BinaryKind::Pow)(out, {in.a, {reinterpret_cast<std::byte*>(exponents.data()), 0}},
+                                 count);
+    return;
+  }
+  scalarLoop<T, Whole, decltype([](T base, Whole exponent) {
+               const auto size =
+                   static_cast<T>(std::pow(std::fabs(double{base}), static_cast<double>(exponent)));
+               return exponent % 2 == 0 ? size : std::copysign(size, base);
+             })>(out, in, count);
+}
+
+template <class T>
+RowKernel integerPowerKernelOf(DType exponent) {
+  if (exponent == DType::UInt64) {
+    return {integerPowerLoop<T, uint64_t>, dtypeOf<T>(), DType::UInt64, dtypeOf<T>()};
+  }
+  return {integerPowerLoop<T, int64_t>, dtypeOf<T>(), DType::Int64, dtypeOf<T>()};
+}
+
 template <class T>
 RowKernel wideKernel(BinaryKind kind) {
   return {wideLoop<T>(kind), dtypeOf<T>(), dtypeOf<T>(), dtypeOf<T>()};
@@ -165,6 +191,11 @@ LightOp lightOpOf(BinaryKind kind) {
 }
 
 }  // namespace
+
+RowKernel integerPowerKernel(DType base, DType exponent) {
+  return base == DType::Float64 ? integerPowerKernelOf<double>(exponent)
+                                : integerPowerKernelOf<float>(exponent);
+}
 
 RowKernel arithmeticKernel(BinaryKind kind, DType dtype) {
   if (dtype == DType::Bool) {

@@ -48,6 +48,9 @@ namespace kernels {
 /// For a kind that does not give a bool, and the dtype that it is computed in.
 RowKernel arithmeticKernel(BinaryKind kind, DType dtype);
 
+/// For a float base and an integer exponent.
+RowKernel integerPowerKernel(DType base, DType exponent);
+
 /// For the other kinds but `Greater` and `GreaterOrEqual`, which callers mirror.
 RowKernel predicateKernel(BinaryKind kind, DType a, DType b);
 

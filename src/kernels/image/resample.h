@@ -7,8 +7,20 @@ namespace stridewise::kernels {
 
 /// How each position of a resized axis reads the old one: a weighted run of `width` positions.
 struct Taps {
+  /// A part of a run.
+  struct Span {
+    Index begin;
+    Index end;
+  };
+
   Taps(Index positions, Index run)
-      : count(positions), width(run), first(positions), weights(int64_t{positions} * run) {}
+      : count(positions),
+        width(run),
+        first(positions),
+        weights(int64_t{positions} * run),
+        read(positions) {
+    std::fill_n(read.data(), positions, Span{0, run});
+  }
 
   /// For an axis that stays as it is.
   static Taps identity(Index size);
@@ -19,6 +31,8 @@ struct Taps {
   Buffer<int32_t> first;
   /// `width` for each position.
   Buffer<double> weights;
+  /// What the filter reaches of each run. The rest has weight 0, and a NaN there must not count.
+  Buffer<Span> read;
 };
 
 /// The dtype that sums of `dtype` are made in.

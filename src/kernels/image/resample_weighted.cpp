@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "kernels/copy/convert.h"
 #include "kernels/copy/convert_lanes.h"
 #include "kernels/elementwise/row_loops.h"
@@ -98,6 +100,24 @@ template <class T, class Sum>
   }
 }
 
+/// Sums again, over only what the filter reaches, wherever the rest of a run may have given a NaN.
+template <class Sum>
+void redoShortRuns(Sum* to, const Sum* row, const RowPass<Sum>& pass, const Taps& columns,
+                   const std::vector<Index>& shortRuns) {
+  for (const Index x : shortRuns) {
+    STRIDEWISE_PLAIN_LOOP
+    for (Index c = 0; c < pass.channels; ++c) {
+      Sum& sum = to[x * pass.channels + c];
+      if (!std::isnan(sum)) continue;
+      sum = 0;
+      STRIDEWISE_PLAIN_LOOP
+      for (Index k = columns.read[x].begin; k < columns.read[x].end; ++k) {
+        sum += row[(pass.first[x] + k) * pass.channels + c] * pass.weights[x * pass.width + k];
+      }
+    }
+  }
+}
+
 /// `to = a * weightA + b * weightB`. `to` may be `a`.
 template <class Sum>
 [[gnu::noinline]] void blendRows(Sum* to, const Sum* a, Sum weightA, const Sum* b, Sum weightB,
@@ -150,6 +170,11 @@ void resampleIn(const Tensor& target, const Tensor& source, const Taps& rows, co
   };
   while (pass.vectorPixels < pass.pixels && endsInsideRow(pass.vectorPixels)) ++pass.vectorPixels;
 
+  std::vector<Index> shortRuns;
+  for (Index x = 0; isFloat(source.dtype()) && x < columns.count; ++x) {
+    if (columns.read[x].end - columns.read[x].begin < columns.width) shortRuns.push_back(x);
+  }
+
   const int64_t ringRow = int64_t{targetRow} + kLanes<Sum>;
   const Buffer<Sum> ring((rows.width + int64_t{1}) * ringRow);
   Sum* const sums = ring.data() + rows.width * ringRow;
@@ -163,11 +188,12 @@ void resampleIn(const Tensor& target, const Tensor& source, const Taps& rows, co
     Sum* const slot = ring.data() + y % rows.width * ringRow;
     if (std::exchange(held[y % rows.width], y) == y) return slot;
     const std::byte* const from = advanceBytes(source.bytes(), y * sourceRow, source.itemSize());
-    if (source.dtype() == kSumDType) {
-      resizeRow(slot, reinterpret_cast<const Sum*>(from), pass);
-    } else if (!readsBytes) {
-      convertRow(kSumDType, converted.data(), source.dtype(), from, 1, sourceRow);
-      resizeRow(slot, converted.data(), pass);
+    if (!readsBytes) {
+      const bool converts = source.dtype() != kSumDType;
+      if (converts) convertRow(kSumDType, converted.data(), source.dtype(), from, 1, sourceRow);
+      const Sum* const row = converts ? converted.data() : reinterpret_cast<const Sum*>(from);
+      resizeRow(slot, row, pass);
+      redoShortRuns(slot, row, pass, columns, shortRuns);
     } else if constexpr (kSumDType == DType::Float32) {
       resizeRow(slot, reinterpret_cast<const uint8_t*>(from), pass);
     }
@@ -177,12 +203,13 @@ void resampleIn(const Tensor& target, const Tensor& source, const Taps& rows, co
   std::byte* to = target.bytes();
   for (Index plane = 0; plane < source.dim(0); ++plane) {
     for (Index y = 0; y < rows.count; ++y, to += targetRow * target.itemSize()) {
-      const Index first = plane * source.dim(1) + rows.first[y];
-      const double* const weight = &rows.weights[y * rows.width];
+      const auto [begin, end] = rows.read[y];
+      const Index first = plane * source.dim(1) + rows.first[y] + begin;
+      const double* const weight = &rows.weights[y * rows.width + begin];
       Sum* const out = target.dtype() == kSumDType ? reinterpret_cast<Sum*>(to) : sums;
       const Sum* partial = resized(first);
-      if (rows.width == 1) std::copy_n(partial, targetRow, out);
-      for (Index k = 1; k < rows.width; ++k, partial = out) {
+      if (end - begin == 1) std::copy_n(partial, targetRow, out);
+      for (Index k = 1; k < end - begin; ++k, partial = out) {
         blendRows<Sum>(out, partial, k == 1 ? weight[0] : 1, resized(first + k), weight[k],
                        targetRow);
       }

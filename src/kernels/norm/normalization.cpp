@@ -1,5 +1,6 @@
 #include "kernels/norm/normalization.h"
 
+#include <bitset>
 #include <cmath>
 #include <span>
 
@@ -70,6 +71,26 @@ class LineSteps {
   }
   void subtractCenters(const LineBlock& block) {
     computeTerms(Term::Deviation, dtype(), block.to, block.from, {centers_, block.byRows});
+  }
+
+  /// A mean carries the rounding of its sum, which shows in a line that varies little beside it.
+  /// Given the sums of squares of the deviations in `block.to`, this centers such lines again.
+  void refineDeviations(const LineBlock& block) {
+    std::bitset<LineBlock::kMaxLines> isFlat;
+    const auto length = static_cast<double>(block.length());
+    for (Index i = 0; i < block.lineCount(); ++i) {
+      const double center = dtype() == DType::Float32 ? reinterpret_cast<float*>(centers_)[i]
+                                                      : reinterpret_cast<double*>(centers_)[i];
+      isFlat[i] = isFlatLine(center, sums(block)[i], length);
+    }
+    if (isFlat.none()) return;
+    reduce(Reduction::Sum, block, block.to);
+    for (Index i = 0; i < block.lineCount(); ++i) {
+      sums(block)[i] = isFlat[i] ? sums(block)[i] / length : 0;
+    }
+    keepAsCenters(block, DType::Float64);
+    computeTerms(Term::Deviation, dtype(), block.to, block.to, {centers_, block.byRows});
+    reduce(Reduction::SumSquare, block, block.to);
   }
 
   /// Sums `exp(x - max)`, and leaves the terms in `block.to` unless there is a `scratch`.
@@ -239,6 +260,7 @@ void standardizeInto(const Tensor& out, const Tensor& x, AxisRange axes,
     steps.keepAsCenters(block, DType::Float64);
     steps.subtractCenters(block);
     steps.reduce(Reduction::SumSquare, block, block.to);
+    steps.refineDeviations(block);
     for (double& sum : steps.sums(block)) sum = 1 / std::sqrt(sum / length + parameters.epsilon);
     record(inverse);
     steps.applySums(block, block.to);

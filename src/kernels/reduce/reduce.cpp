@@ -128,7 +128,10 @@ class ReduceJob {
 
     if (reduction_ == Reduction::Mean) return finishMean(size);
     auto* const values = totals_.values<double>();
-    if (isSpread) divide(size, std::max(static_cast<double>(count_) - correction_, 0.0));
+    if (isSpread) {
+      discountErrorOfMeans(origin, kept);
+      divide(size, std::max(static_cast<double>(count_) - correction_, 0.0));
+    }
     if (reduction_ == Reduction::Std || reduction_ == Reduction::L2) {
       for (Index i = 0; i < size; ++i) values[i] = std::sqrt(values[i]);
     } else if (reduction_ == Reduction::LogSum) {
@@ -141,6 +144,27 @@ class ReduceJob {
       }
     }
     return reducer_.total;
+  }
+
+  /// Squares about a rounded mean are too large by the count times the square of its error.
+  void discountErrorOfMeans(std::byte* origin, Run kept) {
+    const auto count = static_cast<double>(count_);
+    auto* const values = totals_.values<double>();
+    const auto isFlat = [&](Index i, double squares) {
+      return isFlatLine(reducer_.input == DType::Float32 ? reinterpret_cast<float*>(centers_)[i]
+                                                         : reinterpret_cast<double*>(centers_)[i],
+                        squares, count);
+    };
+    Index first = 0;
+    while (first < kept.size && !isFlat(first, values[first])) ++first;
+    if (first == kept.size) return;
+    const std::vector<double> squares(values, values + kept.size);
+    tiles_.reduce(totals_, {reducerFor(Reduction::Sum, reducer_.input), Term::Deviation, centers_},
+                  origin, kept);
+    for (Index i = 0; i < kept.size; ++i) {
+      const double excess = isFlat(i, squares[i]) ? values[i] / count * values[i] : 0;
+      values[i] = std::max(squares[i] - excess, 0.0);
+    }
   }
 
   DType finishMean(Index size) {

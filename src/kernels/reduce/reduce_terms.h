@@ -14,6 +14,12 @@ struct Centers {
   bool perRow = false;
 };
 
+/// Whether `count` elements, whose squared deviations from their `mean` add up to `squares`, lie so
+/// close to it that the rounding of the mean matters.
+inline bool isFlatLine(double mean, double squares, double count) {
+  return mean * mean * count >= 256 * squares && squares > 0;
+}
+
 /// Writes the terms of `from` to `to`, which may be the same plane. Both have an inner stride of 1
 /// and a dtype of float32, float64 or int64. `Exp` takes floats that are at most their center.
 void computeTerms(Term term, DType dtype, const Plane& to, const Plane& from, Centers centers);

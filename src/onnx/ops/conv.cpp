@@ -43,8 +43,13 @@ void lowerMaxPool(OnnxNode& node) {
 }
 
 void lowerAveragePool(OnnxNode& node) {
-  node.become(AveragePool{readPoolWindow(node, 19),
-                          node.opset() >= 7 && node.get<bool>("count_include_pad", false)});
+  AveragePool op{readPoolWindow(node, 19)};
+  if (node.opset() >= 7 && node.get<bool>("count_include_pad", false)) {
+    // The two differ only for a window larger than the padded image. This is ONNX Runtime's choice.
+    op.divisor = node.opset() < 19 && !op.window.ceilMode ? AveragePool::Divisor::Window
+                                                          : AveragePool::Divisor::PaddedImage;
+  }
+  node.become(std::move(op));
 }
 
 constexpr auto kConvAdapters = std::to_array<Adapter>({

@@ -27,7 +27,9 @@ void lowerTranspose(OnnxNode& node) { node.become(Transpose{node.find<Ints>("per
 
 void lowerExpand(OnnxNode& node) { node.become(Expand{.bidirectional = true}); }
 
-void lowerConcat(OnnxNode& node) { node.become(Concat{node.require<int64_t>("axis")}); }
+void lowerConcat(OnnxNode& node) {
+  node.become(Concat{.axis = node.require<int64_t>("axis"), .skipsEmpty = true});
+}
 
 Pad padOf(OnnxNode& node) {
   constexpr std::array kModes{BorderMode::Constant, BorderMode::Edge, BorderMode::Reflect,

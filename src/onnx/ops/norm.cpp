@@ -1,4 +1,5 @@
 #include "onnx/import/adapter.h"
+#include "ops/elementwise/cast.h"
 #include "ops/norm/batch_norm.h"
 #include "ops/norm/normalization.h"
 
@@ -21,11 +22,15 @@ void lowerSoftmax(OnnxNode& node) {
 }
 
 void lowerLayerNormalization(OnnxNode& node) {
-  // It gives the dtype of the statistics, and the only other choice is bfloat16.
-  if (node.get<DType>("stash_type", DType::Float32) != DType::Float32)
-    node.refuseAttribute("stash_type");
-  node.become(LayerNormalization{node.get<int64_t>("axis", -1), node.get<float>("epsilon", 1e-5F),
-                                 node.outputCount() > 1});
+  const LayerNormalization op{node.get<int64_t>("axis", -1), node.get<float>("epsilon", 1e-5F),
+                              node.outputCount() > 1};
+  const ValueIds results = node.emitAll(op, node.inputs(), node.outputCount());
+  node.setOutput(0, results[0]);
+  // It is only the dtype of the statistics: the sums are never less exact than it asks.
+  node.ignore("stash_type");
+  for (size_t i = 1; i < results.size(); ++i) {
+    node.setOutput(i, node.emit(Cast{node.get<DType>("stash_type", DType::Float32)}, {results[i]}));
+  }
 }
 
 void lowerInstanceNormalization(OnnxNode& node) {

@@ -110,7 +110,8 @@ void convolveEachChannel(const PackedConv& op, kernels::Window window, const Con
                              image.data<float>(), result.data<float>());
 }
 
-void runPackedConv(const PackedConv& op, const ConvArguments& in, Outputs& out) {
+void runPackedConv(const PackedConv& op, ConvArguments in, Outputs& out) {
+  in.x = op.conv.window.withoutMargin(std::move(in.x), op.weightShape);
   const DType dtype = in.packed.dtype();
   const Tensor result = emptyChannelsLast(dtype, out.shape());
   if (result.size() > 0) {

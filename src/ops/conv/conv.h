@@ -44,7 +44,7 @@ struct ConvTranspose {
   SlidingWindow window;
   int64_t groups = 1;
   Ints outputPadding = {};
-  /// The spatial sizes of the result; the padding then follows from them.
+  /// The sizes of the result, or only its spatial ones; the padding then follows from them.
   Ints outputShape = {};
 
   auto attributes() { return std::tie(window, groups, outputPadding, outputShape); }

@@ -15,8 +15,9 @@ Dim transposedReach(const ConvTranspose& op, size_t axis, const Dim& input, cons
 }
 
 Dim transposedSize(const ConvTranspose& op, size_t axis, const Dim& input, const Dim& kernel) {
-  if (!op.outputShape.empty()) return op.outputShape[axis];
-  if (op.window.padsToSame()) return input * op.window.stride(axis);
+  if (op.window.padsToSame()) {
+    return minDim(input * op.window.stride(axis), transposedReach(op, axis, input, kernel));
+  }
   const int64_t padding = op.window.padBegin(axis) + op.window.padEnd(axis);
   Dim size = transposedReach(op, axis, input, kernel) - padding;
   if (alwaysLess(size, 0)) {
@@ -71,12 +72,18 @@ Types ConvTranspose::infer(Operands in) const {
   Type result = operands.x;
   if (result.ranked) {
     checkWindowList(outputPadding, result.rank() - 2, 0, "output_padding");
-    checkWindowList(outputShape, result.rank() - 2, 0, "output_shape");
+    // ONNX Runtime also takes the whole shape, and reads only its spatial sizes.
+    const size_t skipped = outputShape.size() == result.rank() ? 0 : 2;
+    if (!outputShape.empty()) {
+      const Ints spatial(outputShape.begin() + (2 - skipped), outputShape.end());
+      checkWindowList(spatial, result.rank() - 2, 0, "output_shape");
+    }
     operands.checkChannels(operands.weights.dims[0], groups);
     result.dims[1] = operands.weights.dims[1] * groups;
     for (size_t axis = 2; axis < result.rank(); ++axis) {
-      result.dims[axis] =
-          transposedSize(*this, axis - 2, result.dims[axis], operands.weights.dims[axis]);
+      result.dims[axis] = !outputShape.empty() ? outputShape[axis - skipped]
+                                               : transposedSize(*this, axis - 2, result.dims[axis],
+                                                                operands.weights.dims[axis]);
     }
   }
   checkConvBias(in, result);

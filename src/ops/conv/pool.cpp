@@ -5,15 +5,52 @@
 namespace stridewise {
 namespace {
 
+/// As ONNX Runtime counts them. It rounds towards zero, so a window that overhangs a short image by
+/// less than a stride counts, and `SAME_*` pads as if there were no dilations.
+Dim poolPositions(const SlidingWindow& window, size_t axis, const Dim& input) {
+  const int64_t stride = window.stride(axis);
+  const int64_t kernel = window.kernelShape[axis];
+  const int64_t span = window.checkedExtent(axis, kernel).value();
+  if (window.padsToSame() && span == kernel) return ceilDiv(input, stride);
+  const int64_t padding = window.padBegin(axis) + window.padEnd(axis);
+  const Dim slack = window.padsToSame() ? (ceilDiv(input, stride) - 1) * stride + (kernel - span)
+                                        : input + (padding - span);
+  Dim count = (window.ceilMode ? ceilDiv(slack, stride) : floorDiv(slack, stride)) + 1;
+  if (window.ceilMode && !window.padsToSame() && window.padEnd(axis) + stride > span) {
+    // No window may start in the padding after the image.
+    count = minDim(count, ceilDiv(input + window.padBegin(axis), stride));
+  }
+  if (!window.ceilMode && stride > 1 && span > padding + 1) {
+    const bool alwaysStarts = !window.padsToSame() && span <= padding + stride;
+    count = maxDim(count, alwaysStarts ? 1 : minDim(ceilDiv(slack, stride) + 1, 1));
+  }
+  if (alwaysLess(count, 0) || input.is(0)) window.refuseFit(axis, input, span);
+  return count;
+}
+
 Type pooledType(const SlidingWindow& window, const Type& x) {
   if (window.kernelShape.empty()) fail(ErrorCode::Value, "kernel_shape is required");
   const size_t rank = x.ranked ? x.rank() : window.kernelShape.size() + 2;
   window.check(rank);
   Type result = x.ranked ? x : Type::ofRank(x.dtype, rank);
   for (size_t axis = 0; axis + 2 < rank; ++axis) {
-    result.dims[axis + 2] = window.positions(axis, result.dims[axis + 2], window.kernelShape[axis]);
+    result.dims[axis + 2] = poolPositions(window, axis, result.dims[axis + 2]);
   }
   return result;
+}
+
+/// With the padding of `SAME_*` spelled out. It is negative where the windows leave a margin.
+SlidingWindow withListedPads(SlidingWindow window, const Extents& image) {
+  if (!window.padsToSame()) return window;
+  const size_t rank = window.kernelShape.size();
+  window.pads = Ints(2 * rank);
+  for (size_t axis = 0; axis < rank; ++axis) {
+    const int64_t padding = window.samePadding(axis, image[axis + 2], window.kernelShape[axis]);
+    window.pads[axis] = window.leadingShare(padding);
+    window.pads[rank + axis] = padding - window.pads[axis];
+  }
+  window.autoPad = AutoPad::NotSet;
+  return window;
 }
 
 /// Calls `pool(window, input, output)` with pointers to channels-last floats or doubles.
@@ -24,7 +61,8 @@ void runPool(const SlidingWindow& sliding, const Tensor& x, Outputs& out, const 
   if (result.size() > 0) {
     Extents kernel;
     for (const int64_t size : sliding.kernelShape) kernel.push_back(static_cast<Index>(size));
-    const kernels::Window window = sliding.over(x.shape(), kernel, result.shape());
+    const kernels::Window window =
+        withListedPads(sliding, x.shape()).over(x.shape(), kernel, result.shape());
     const Tensor image = channelsLast(x, dtype);
     if (dtype == DType::Float32) {
       pool(window, image.data<float>(), result.data<float>());
@@ -85,8 +123,11 @@ Types AveragePool::infer(Operands in) const {
 }
 
 void AveragePool::run(Inputs in, Outputs& out) const {
-  runPool(window, in[0], out, [&](const kernels::Window& geometry, auto* input, auto* output) {
-    kernels::averagePool(geometry, countsPadding, input, output);
+  runPool(window, in[0], out, [&](kernels::Window geometry, auto* input, auto* output) {
+    for (kernels::WindowAxis& axis : geometry.axes) {
+      if (divisor == Divisor::Window) axis.padEnd = (axis.kernel - 1) * axis.dilation;
+    }
+    kernels::averagePool(geometry, divisor != Divisor::Image, input, output);
   });
 }
 

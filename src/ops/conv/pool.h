@@ -21,10 +21,13 @@ struct MaxPool {
 /// The mean under each window.
 struct AveragePool {
   static constexpr std::string_view kName = "AveragePool";
-  SlidingWindow window;
-  bool countsPadding = false;
+  /// Where a window's taps must lie to be counted.
+  enum class Divisor : uint8_t { Image, PaddedImage, Window };
 
-  auto attributes() { return std::tie(window, countsPadding); }
+  SlidingWindow window;
+  Divisor divisor = Divisor::Image;
+
+  auto attributes() { return std::tie(window, divisor); }
   Types infer(Operands in) const;
   void run(Inputs in, Outputs& out) const;
 };

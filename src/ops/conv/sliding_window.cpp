@@ -28,25 +28,36 @@ void SlidingWindow::check(size_t rank) const {
   Type{DType::Bool, {kernelShape.begin(), kernelShape.end()}}.checkLimits();
 }
 
-Dim SlidingWindow::positions(size_t axis, const Dim& input, const Dim& kernel) const {
-  const Dim span = extent(axis, kernel);
+Dim SlidingWindow::checkedExtent(size_t axis, const Dim& kernel) const {
+  Dim span = extent(axis, kernel);
   if (alwaysLess(kMaxElements, span)) {
     fail(ErrorCode::Memory, "the window spans ", span, " elements, past the limit of ",
          kMaxElements);
   }
+  return span;
+}
+
+void SlidingWindow::refuseFit(size_t axis, const Dim& input, const Dim& span) const {
+  fail(ErrorCode::Shape, "a window of ", span, " does not fit axis ", axis + 2, ", of size ", input,
+       " with padding ", padBegin(axis), " and ", padEnd(axis));
+}
+
+Dim SlidingWindow::positions(size_t axis, const Dim& input, const Dim& kernel) const {
+  const Dim span = checkedExtent(axis, kernel);
   if (padsToSame()) return ceilDiv(input, stride(axis));
-  const Dim slack = input + (padBegin(axis) + padEnd(axis)) - span;
-  const bool roundsUp = ceilMode && autoPad == AutoPad::NotSet;
-  Dim count = (roundsUp ? ceilDiv(slack, stride(axis)) : floorDiv(slack, stride(axis))) + 1;
-  if (roundsUp && !alwaysAtMost(padEnd(axis) + stride(axis), span)) {
-    // No window may start in the padding after the image.
-    count = minDim(count, ceilDiv(input + padBegin(axis), stride(axis)));
-  }
-  if (alwaysLess(count, 1)) {
-    fail(ErrorCode::Shape, "a window of ", span, " does not fit axis ", axis + 2, ", of size ",
-         input, " with padding ", padBegin(axis), " and ", padEnd(axis));
-  }
+  Dim count = floorDiv(input + (padBegin(axis) + padEnd(axis)) - span, stride(axis)) + 1;
+  if (alwaysLess(count, 1)) refuseFit(axis, input, span);
   return count;
+}
+
+Tensor SlidingWindow::withoutMargin(Tensor image, const Extents& weights) const {
+  for (size_t i = 2; padsToSame() && i < image.rank(); ++i) {
+    const int64_t padding = samePadding(i - 2, image.dim(i), extent(i - 2, weights[i]).value());
+    const auto margin = static_cast<Index>(-leadingShare(padding + 1));
+    if (margin > 0 && margin < image.dim(i))
+      image = image.narrowed(i, margin, image.dim(i) - margin);
+  }
+  return image;
 }
 
 kernels::Window SlidingWindow::over(const Extents& image, const Extents& kernel,

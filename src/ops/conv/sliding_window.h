@@ -19,7 +19,7 @@ struct SlidingWindow {
   /// The start of each axis, then the end of each.
   Ints pads = {};
   AutoPad autoPad = AutoPad::NotSet;
-  /// Whether a last window that overhangs the padded image counts.
+  /// Whether a pool's last window counts if it overhangs the padded image.
   bool ceilMode = false;
 
   auto attributes() { return std::tie(kernelShape, strides, dilations, pads, autoPad, ceilMode); }
@@ -34,13 +34,23 @@ struct SlidingWindow {
   Dim extent(size_t axis, const Dim& kernel) const { return (kernel - 1) * dilation(axis) + 1; }
   /// The share of computed padding that goes before the image.
   int64_t leadingShare(int64_t padding) const {
-    return autoPad == AutoPad::SameUpper ? padding / 2 : padding - padding / 2;
+    return autoPad == AutoPad::SameUpper ? padding / 2 : (padding + 1) / 2;
+  }
+  /// All the padding of `SAME_*` for a window of this span. Negative if that leaves a margin.
+  int64_t samePadding(size_t axis, int64_t input, int64_t span) const {
+    return (ceilDiv(input, stride(axis)) - 1) * stride(axis) + span - input;
   }
 
   /// Throws unless the attributes suit tensors of this rank.
   void check(size_t rank) const;
-  /// The number of positions along a spatial axis. Throws if there is provably none.
+  /// `extent`, which throws past the limit on sizes.
+  Dim checkedExtent(size_t axis, const Dim& kernel) const;
+  [[noreturn]] void refuseFit(size_t axis, const Dim& input, const Dim& span) const;
+  /// A convolution's number of positions along a spatial axis. Throws if there is provably none.
   Dim positions(size_t axis, const Dim& input, const Dim& kernel) const;
+  /// What a convolution reads of `image`. Where the windows of `SAME_*` lie so far apart that they
+  /// need less than the image, ONNX Runtime starts them further in.
+  Tensor withoutMargin(Tensor image, const Extents& weights) const;
   /// The geometry from `image` to `result`. `kernel` ends with the window's sizes.
   kernels::Window over(const Extents& image, const Extents& kernel, const Extents& result) const;
 };

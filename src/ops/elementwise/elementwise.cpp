@@ -42,6 +42,9 @@ std::optional<Binary> mirrorOf(BinaryKind kind) {
 }
 
 RowKernel binaryKernel(BinaryKind kind, DType a, DType b) {
+  if (isPower(kind) && isFloat(a) && isInteger(b) && itemSize(b) >= 4) {
+    return kernels::integerPowerKernel(a, b);
+  }
   return givesBool(kind) ? kernels::predicateKernel(kind, a, b)
                          : kernels::arithmeticKernel(kind, arithmeticDType(kind, a, b));
 }

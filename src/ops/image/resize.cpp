@@ -85,7 +85,8 @@ ResizeAxes planAxes(const Resize& op, Inputs in, const Extents& shape) {
                          in.has(kRegionInput) && in[kRegionInput].size() > 0;
   ResizeAxes plan;
   for (size_t axis = 0; axis < x.rank(); ++axis) plan.push_back({x.dim(axis), shape[axis]});
-  for (size_t i = 0; i < axes.size(); ++i) {
+  // ONNX Runtime copies an input whose shape stays, even under a scale a little above 1.
+  for (size_t i = 0; shape != x.shape() && i < axes.size(); ++i) {
     ResizeAxis& axis = plan[axes[i]];
     axis.hasGivenScale = hasScales;
     if (hasScales) {
@@ -120,7 +121,7 @@ Tensor asPlanes(const Tensor& x, size_t first, size_t count, bool isWidth) {
 void resampleAxes(const Resize& op, const Tensor& target, Tensor source, const ResizeAxes& plan) {
   Permutation changed;
   for (size_t axis = 0; axis < plan.size(); ++axis) {
-    if (!plan[axis].changesNothing(op)) changed.push_back(axis);
+    if (!plan[axis].changesNothing()) changed.push_back(axis);
   }
   if (changed.empty()) {
     kernels::copyInto(target, source);

@@ -37,15 +37,15 @@ Index clampedPosition(double position, Index last) {
 
 }  // namespace
 
-bool ResizeAxis::changesNothing(const Resize& op) const {
-  const bool isWhole = op.coordinates != Coordinates::CropAndResize || (start == 0 && end == 1);
-  return from == to && scale.value() == 1 && isWhole;
-}
-
 double ResizeAxis::source(const Resize& op, Index position) const {
   const auto x = static_cast<double>(position);
   const auto last = static_cast<double>(from - 1);
-  const auto unscaled = [&](double length) { return length * scale.denominator / scale.numerator; };
+  const auto unscaled = [&](double length) -> double {
+    const double exact = length * scale.denominator / scale.numerator;
+    // A scale such as 1/3 has only float precision, so a whole quotient is as exact as that.
+    const bool picks = hasGivenScale && op.mode == Resize::Mode::Nearest && exact < 0x1p22;
+    return picks ? static_cast<float>(exact) : exact;
+  };
   switch (op.coordinates) {
     case Coordinates::HalfPixel:
       break;
@@ -54,11 +54,8 @@ double ResizeAxis::source(const Resize& op, Index position) const {
     case Coordinates::PytorchHalfPixel:
       if (to == 1) return 0;
       break;
-    case Coordinates::AlignCorners: {
-      // Where they interpolate down by a scale, ONNX 1.22's tests take the length unrounded.
-      const bool isUnrounded = hasGivenScale && to < from && op.mode != Resize::Mode::Nearest;
-      return to == 1 ? 0 : x * last / ((isUnrounded ? scale.value() * from : to) - 1);
-    }
+    case Coordinates::AlignCorners:
+      return to == 1 ? 0 : x * last / static_cast<double>(to - 1);
     case Coordinates::Asymmetric:
       return unscaled(x);
     case Coordinates::TfHalfPixelForNn:
@@ -71,19 +68,17 @@ double ResizeAxis::source(const Resize& op, Index position) const {
 }
 
 bool ResizeAxis::isOutside(const Resize& op, Index position) const {
-  if (op.coordinates != Coordinates::CropAndResize) return false;
+  if (op.coordinates != Coordinates::CropAndResize || changesNothing()) return false;
   const double x = source(op, position);
   return !(x >= 0 && x <= static_cast<double>(from - 1));
 }
 
 kernels::Taps ResizeAxis::taps(const Resize& op) const {
-  if (changesNothing(op)) return kernels::Taps::identity(from);
+  if (changesNothing()) return kernels::Taps::identity(from);
   if (op.mode == Resize::Mode::Nearest) {
     kernels::Taps taps(to, 1);
     for (Index i = 0; i < to; ++i) {
-      double x = source(op, i);
-      // A scale such as 1/3 has only float precision, so the position is as exact as that.
-      if (hasGivenScale && std::fabs(x) < 0x1p22) x = static_cast<float>(x);
+      const double x = source(op, i);
       taps.first[i] = clampedPosition(nearestPosition(op.rounding, x, scale.value() < 1), from - 1);
     }
     return taps;
@@ -100,6 +95,7 @@ kernels::Taps ResizeAxis::taps(const Resize& op) const {
     double* const weights = &taps.weights[i * taps.width];
     std::fill_n(weights, taps.width, 0);
     double total = 0;
+    kernels::Taps::Span read{taps.width, 0};
     for (int64_t k = 0; k < 2 * reach; ++k) {
       const double position = lowest + static_cast<double>(k);
       // A position off the axis stands for the edge.
@@ -108,7 +104,10 @@ kernels::Taps ResizeAxis::taps(const Resize& op) const {
       const double weight = filterWeight(op, std::fabs(position - x) * squeeze);
       weights[inside - taps.first[i]] += weight;
       total += weight;
+      if (op.antialias && weight == 0) continue;
+      read = {std::min(read.begin, inside - taps.first[i]), inside - taps.first[i] + 1};
     }
+    if (read.begin < read.end) taps.read[i] = read;
     for (Index k = 0; total != 0 && k < taps.width; ++k) weights[k] /= total;
   }
   return taps;

@@ -24,7 +24,8 @@ struct ResizeAxis {
   double start = 0;
   double end = 1;
 
-  bool changesNothing(const Resize& op) const;
+  /// As in ONNX Runtime, a scale of 1 copies the axis whatever its region.
+  bool changesNothing() const { return from == to && scale.value() == 1; }
   /// Where a new position lies on the old axis.
   double source(const Resize& op, Index position) const;
   /// Whether a position of a crop lies off the old axis.

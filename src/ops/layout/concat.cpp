@@ -25,6 +25,34 @@ void appendPart(Type& joined, const Type& part, size_t i, size_t axis) {
   }
 }
 
+/// Lets an input that may be empty along `axis` say nothing of the other sizes. Gives the type of
+/// the inputs that are surely not; if there is none, what holds whichever comes to decide.
+Type joinSkippingEmpty(Operands in, size_t rank, size_t axis) {
+  std::optional<Type> certain;
+  std::optional<Type> possible;
+  Dim uncertainLength = 0;
+  for (size_t i = 0; i < in.size(); ++i) {
+    const Type part = in[i].ranked ? Type(in[i]) : Type::ofRank(in[i].dtype, rank);
+    if (part.rank() != rank) {
+      fail(ErrorCode::Shape, "tensor ", i, " of shape ", part.dims, " must have rank ", rank);
+    }
+    if (part.dims[axis].bounds().min > 0) {
+      if (certain) appendPart(*certain, part, i, axis);
+      if (!certain) certain = part;
+      continue;
+    }
+    uncertainLength = uncertainLength + part.dims[axis];
+    // If all are empty, the first decides.
+    if (!possible) possible = part;
+    for (size_t other = 0; !part.dims[axis].is(0) && other < rank; ++other) {
+      possible->dims[other] = eitherDim(possible->dims[other], part.dims[other]);
+    }
+  }
+  Type joined = certain ? *certain : *possible;
+  joined.dims[axis] = certain ? joined.dims[axis] + uncertainLength : uncertainLength;
+  return joined;
+}
+
 std::optional<Dims> splitList(const Operand& list, int64_t length, std::string_view role) {
   requireRank(list, 1, role);
   if (!list.elementCount().bounds().contains(length)) {
@@ -95,13 +123,14 @@ Types Concat::infer(Operands in) const {
     if (!part.ranked) {
       hasUnranked = true;
     } else if (result.ranked) {
-      appendPart(result, part, i, along);
+      if (!skipsEmpty) appendPart(result, part, i, along);
     } else {
       result = part.withDType(result.dtype);
       if (!stacks) along = normalizeAxis(axis, part.rank());
     }
   }
   if (!result.ranked) return {result};
+  if (skipsEmpty) return {joinSkippingEmpty(in, result.rank(), along).withDType(result.dtype)};
   if (stacks) {
     result.dims.insertAt(normalizeAxis(axis, result.rank() + 1), static_cast<int64_t>(in.size()));
   } else if (hasUnranked) {
@@ -116,7 +145,7 @@ void Concat::run(Inputs in, Outputs& out) const {
   Index start = 0;
   for (size_t i = 0; i < in.size(); ++i) {
     const Tensor part = withUnitAxes(in[i], along, stacks ? 1 : 0);
-    kernels::convertInto(result.narrowed(along, start, part.dim(along)), part);
+    if (part.size() > 0) kernels::convertInto(result.narrowed(along, start, part.dim(along)), part);
     start += part.dim(along);
   }
 }

@@ -10,8 +10,10 @@ struct Concat {
   int64_t axis = 0;
   /// NumPy's stack: the inputs have one shape, and `axis` is a new one.
   bool stacks = false;
+  /// ONNX Runtime's rule: an input of size 0 along `axis` may have any sizes on the other axes.
+  bool skipsEmpty = false;
 
-  auto attributes() { return std::tie(axis, stacks); }
+  auto attributes() { return std::tie(axis, stacks, skipsEmpty); }
   std::string_view name() const { return stacks ? "Stack" : kName; }
   Types infer(Operands in) const;
   void run(Inputs in, Outputs& out) const;

@@ -80,6 +80,16 @@ SliceLists sliceListsOf(Operands in) {
   return lists;
 }
 
+/// Exporters write the largest int32 or int64 for "no end", in a backward slice too.
+SliceRange onnxRange(const Dim& size, const Dim& start, const Dim& end, int64_t step) {
+  const bool isOpen = end.is(INT32_MAX) || end.is(INT64_MAX);
+  if (step < 0 && !end.isKnown() && end.bounds().max >= INT32_MAX) {
+    return {0, step, Dim::bounded(0, std::min(size.bounds().max, kMaxElements))};
+  }
+  return resolveSlice(size, start, isOpen ? std::nullopt : std::optional(end), step,
+                      EarlyStart::GivesFirst);
+}
+
 SliceRanges clampedRanges(const Dims& sizes, const SliceLists& lists) {
   const auto anyPart = [](const Dim& size) {
     return SliceRange{0, 1, Dim::bounded(0, std::min(size.bounds().max, kMaxElements))};
@@ -95,8 +105,8 @@ SliceRanges clampedRanges(const Dims& sizes, const SliceLists& lists) {
       fail(ErrorCode::Index, "the step on axis ", axis, " cannot be 0");
     }
     const bool isKnown = lists.starts && lists.ends && lists.steps && (*lists.steps)[i].isKnown();
-    ranges[axis] = isKnown ? resolveSlice(sizes[axis], (*lists.starts)[i], (*lists.ends)[i],
-                                          (*lists.steps)[i].value(), EarlyStart::GivesFirst)
+    ranges[axis] = isKnown ? onnxRange(sizes[axis], (*lists.starts)[i], (*lists.ends)[i],
+                                       (*lists.steps)[i].value())
                            : anyPart(sizes[axis]);
   }
   return ranges;
@@ -128,7 +138,7 @@ void Slice::run(Inputs in, Outputs& out) {
   for (const Index size : x.shape()) ranges.push_back({0, 1, size});
   for (size_t i = 0; i < starts.size(); ++i) {
     const size_t axis = in.has(3) ? normalizeAxis(axes[i], x.rank()) : i;
-    ranges[axis] = resolveSlice(x.dim(axis), starts[i], ends[i], steps[i], EarlyStart::GivesFirst);
+    ranges[axis] = onnxRange(x.dim(axis), starts[i], ends[i], steps[i]);
   }
   out.set(0, slicedView(x, ranges));
 }

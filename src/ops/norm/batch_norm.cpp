@@ -5,6 +5,7 @@
 
 #include "kernels/copy/convert.h"
 #include "ops/elementwise/elementwise.h"
+#include "ops/layout/views.h"
 
 namespace stridewise {
 
@@ -44,20 +45,22 @@ BatchNorm::Affine BatchNorm::affine(const Tensor& scale, const Tensor& bias, con
 void BatchNorm::run(Inputs in, Outputs& out) const {
   const Tensor& x = in[0];
   const DType working = promote(x.dtype(), DType::Float32);
-  const Affine parts = affine(in[1], in[2], in[3], in[4], working);
-  Extents shape = parts.factor.shape();
-  Extents strides = parts.factor.strides();
-  shape.resize(x.rank() - 1, 1);
-  strides.resize(x.rank() - 1, 0);
-  const Tensor factor = parts.factor.view(shape, strides);
-  const Tensor offset = parts.offset.view(shape, strides);
+  // The mean comes off first: folded into the offset, a large one would swamp the deviations.
+  const Affine parts = affine(in[1], in[2], Tensor::zeros(working, in[3].shape()), in[4], working);
+  const auto alongChannels = [&](const Tensor& values) {
+    return withUnitAxes(values, values.rank(), x.rank() - std::min(x.rank(), values.rank() + 1));
+  };
+  const Tensor mean = alongChannels(in[3]);
+  const Tensor factor = alongChannels(parts.factor);
+  const Tensor offset = alongChannels(parts.offset);
 
   BlockProgram program;
-  BlockProgram::Value value = program.input(0, x.dtype());
-  value = Binary{BinaryKind::Mul}.emit(program, value, program.input(1, working));
-  value = Binary{BinaryKind::Add}.emit(program, value, program.input(2, working));
+  BlockProgram::Value value = program.convert(program.input(0, x.dtype()), working);
+  value = Binary{BinaryKind::Sub}.emit(program, value, program.input(1, mean.dtype()));
+  value = Binary{BinaryKind::Mul}.emit(program, value, program.input(2, working));
+  value = Binary{BinaryKind::Add}.emit(program, value, program.input(3, working));
   program.finish(program.convert(value, x.dtype()));
-  program.run(std::array{&x, &factor, &offset}, out.allocateElementwise(in));
+  program.run(std::array{&x, &mean, &factor, &offset}, out.allocateElementwise(in));
 }
 
 }  // namespace stridewise

@@ -113,8 +113,10 @@ Types Reduce::infer(Operands in) const {
 void Reduce::run(Inputs in, Outputs& out) const {
   const Tensor& x = in[0];
   const AxisSet axes = axesOf(in.has(1) ? intsOf(in[1]) : Ints(), x.rank());
-  kernels::reduceInto(withReducedAxes(out.allocate(), x.rank(), axes), x, axes, reduction,
-                      correction);
+  // In ONNX Runtime the mean of nothing is 0.
+  const bool sums = reduction == Reduction::Mean && !followsNumpy && x.size() == 0;
+  kernels::reduceInto(withReducedAxes(out.allocate(), x.rank(), axes), x, axes,
+                      sums ? Reduction::Sum : reduction, correction);
 }
 
 AxisSet ArgReduce::axesOf(size_t rank) const {

@@ -235,6 +235,8 @@ TEST_CASE("pools agree with naive ones, NaN included", "[pool]") {
     values[random.between(0, std::ssize(values) - 1)] = NAN;
     const Tensor x = random.relayout(tensorOf(dtype, shape, values));
     const bool countsPadding = random.chance();
+    const auto divisor =
+        countsPadding ? AveragePool::Divisor::PaddedImage : AveragePool::Divisor::Image;
     const Tensors largest = evaluateAll(MaxPool{problem.window, true}, {x});
     const Extents& pooled = largest[0].shape();
 
@@ -265,7 +267,7 @@ TEST_CASE("pools agree with naive ones, NaN included", "[pool]") {
     REQUIRE(difference(largest[0], tensorOf(dtype, pooled, maxima)) == "");
     REQUIRE(valuesOf(largest[1]) == indices);
     REQUIRE(difference(evaluate(MaxPool{problem.window}, {x}), largest[0]) == "");
-    REQUIRE(difference(evaluate(AveragePool{problem.window, countsPadding}, {x}),
+    REQUIRE(difference(evaluate(AveragePool{problem.window, divisor}, {x}),
                        tensorOf(dtype, pooled, means), 2e-3) == "");
   }
 }
