@@ -1,4 +1,4 @@
-// Six pretrained models against the outputs that ONNX Runtime recorded for them.
+// What holds of pretrained models beyond their recorded outputs, which onnx-cases.test.js checks.
 import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import * as sw from 'stridewise';
 import { sharedFolder, skipWithoutShared } from '../support/needs.js';
 import { assertClose } from '../support/onnx/compare.js';
-import { feedsOf, readCases, readTensor } from '../support/onnx/test-data.js';
+import { feedsOf, readCases, readPorts } from '../support/onnx/test-data.js';
 import { importPeer, skipWithoutPeers } from '../support/peers.js';
 
 await sw.init();
@@ -22,24 +22,6 @@ async function load(t, name, options) {
   return graph;
 }
 
-for (const name of ['mnist-8', 'mnist-op18', 'ultraface', 'yunet', 'magika', 'silero-vad']) {
-  for (const optimize of [true, false]) {
-    test(`${name} gives the recorded outputs, optimize ${optimize}`, { skip }, async (t) => {
-      const graph = await load(t, name, { optimize });
-      for (const dataSet of cases.get(name).dataSets) {
-        sw.scope(() => {
-          const results = graph.run(feedsOf(graph, dataSet));
-          const names = Object.keys(graph.outputs);
-          assert.equal(names.length, dataSet.outputs.length);
-          names.forEach((output, i) => {
-            assertClose(results[output], readTensor(dataSet.outputs[i]), TOLERANCE, output);
-          });
-        });
-      }
-    });
-  }
-}
-
 test('ultraface is wholly static', { skip }, async (t) => {
   const { nodes } = await load(t, 'ultraface');
   assert.ok(nodes.length > 0);
@@ -51,7 +33,8 @@ test('ultraface is wholly static', { skip }, async (t) => {
 
 test('after a load and a run, the weights of magika exist once', { skip }, async (t) => {
   const graph = await load(t, 'magika');
-  sw.scope(() => void graph.run(feedsOf(graph, cases.get('magika').dataSets[0])));
+  const { model, dataSets } = cases.get('magika');
+  sw.scope(() => void graph.run(feedsOf(readPorts(model), dataSets[0])));
   assert.ok(
     sw.memory().bytes < 1.15 * statSync(pathOf('magika')).size,
     `${sw.memory().bytes} bytes`,
