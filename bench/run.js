@@ -6,18 +6,21 @@ import { installPackages } from '../scripts/lib/packages.js';
 import { main, ScriptError } from '../scripts/lib/run.js';
 import { suites } from './cases/suites.js';
 import { Bench, EFFORTS } from './harness/measure.js';
-import { FLOOR, MODULES, OURS } from './libraries/index.js';
+import { FLOOR, NAMES, OURS, WLLAMA } from './libraries/index.js';
 import { writeDocs } from './report/docs.js';
 import { bestPeer } from './report/figures.js';
 import { load, save } from './report/store.js';
 import { terminalTable } from './report/tables.js';
 
 const SUITE_NAMES = suites.map(({ name }) => name);
+const PIPELINES = 'pipelines';
 const USAGE = `Usage: npm run bench -- [options]
 
 --suite a,b     of ${SUITE_NAMES.join(', ')}
+--suite ${PIPELINES}  transformers.js on the zoo's models, in Chromium; it runs only when named
+--threads a,b   for the pipelines: each library's threads, in place of 1,2
 --row pattern   rows whose name matches this regular expression
---library a,b   beside stridewise, of ${Object.keys(MODULES).join(', ')}
+--library a,b   beside stridewise, of ${NAMES.join(', ')}
 --quick         minima of a few short samples, against the peer that last won each row
 --chromium      in Chromium in place of Node
 --no-build      measures dist/ as it is
@@ -36,7 +39,7 @@ function parseList(list, known) {
 
 function parseOptions() {
   const [string, boolean] = /** @type {const} */ ([{ type: 'string' }, { type: 'boolean' }]);
-  const lists = { suite: string, row: string, library: string };
+  const lists = { suite: string, row: string, library: string, threads: string };
   const flags = { quick: boolean, chromium: boolean, 'no-build': boolean, 'write-docs': boolean };
   try {
     const { values } = parseArgs({ options: { ...lists, ...flags } });
@@ -87,24 +90,20 @@ function checkResults({ tables, threads }) {
   }
 }
 
-await main(async () => {
-  const options = parseOptions();
-  if (options['write-docs']) return writeDocs();
-  const chosen = parseList(options.suite, SUITE_NAMES);
-  const libraries = parseList(options.library, Object.keys(MODULES));
-  if (!options['no-build']) await buildPackage();
-  installPackages('bench/peers');
-
+/**
+ * Prints each table as it is finished.
+ * @param {string[] | undefined} chosen
+ * @param {{ row?: RegExp, libraries?: string[], quick?: boolean, chromium?: boolean }} options
+ * @returns {Promise<Omit<Results, 'machine'>>}
+ */
+async function runSuites(chosen, options) {
   const { openEngine } = await import(`./harness/${options.chromium ? 'chromium' : 'node'}.js`);
   const bench = new Bench(await openEngine(), options.quick ? EFFORTS.quick : EFFORTS.full);
-  const { engine } = bench;
-  const machine = `${cpus()[0].model.trim()}, ${availableParallelism()} cores`;
-  console.log(`${engine.version} on ${machine}. Ratio: the best peer (*) over stridewise.`);
   const tables = [];
   try {
     for (const suite of suites) {
-      if (!(chosen?.includes(suite.name) ?? suite.engines.includes(engine.name))) continue;
-      for (const table of await runSuite(bench, suite, { ...options, libraries })) {
+      if (!(chosen?.includes(suite.name) ?? suite.engines.includes(bench.engine.name))) continue;
+      for (const table of await runSuite(bench, suite, options)) {
         console.log(terminalTable(table));
         tables.push(table);
       }
@@ -112,10 +111,35 @@ await main(async () => {
   } finally {
     await bench.close();
   }
-  const results = { engine: engine.version, machine, tables, threads: bench.threads() };
+  return { engine: bench.engine.version, tables, threads: bench.threads() };
+}
+
+await main(async () => {
+  const options = parseOptions();
+  if (options['write-docs']) return writeDocs();
+  const chosen = parseList(options.suite, [...SUITE_NAMES, PIPELINES]);
+  const libraries = parseList(options.library, NAMES);
+  const threads = parseList(options.threads, ['1', '2', '3', '4'])?.map(Number);
+  const isPipelines = chosen?.includes(PIPELINES);
+  if (isPipelines ? chosen?.length !== 1 : threads || libraries?.includes(WLLAMA)) {
+    throw new ScriptError(`${PIPELINES} runs alone, and only it has --threads and ${WLLAMA}`);
+  }
+  if (!options['no-build']) await buildPackage();
+  installPackages('bench/peers');
+
+  const machine = `${cpus()[0].model.trim()}, ${availableParallelism()} cores`;
+  console.log(`On ${machine}. Ratio: the best peer (*) over stridewise.`);
+  const settings = { ...options, libraries, threads };
+  // Imported late, because it needs the packages just installed.
+  const measured = isPipelines
+    ? await (await import('./pipelines/suite.js')).runPipelines(settings)
+    : await runSuites(chosen, settings);
+  console.log(`\nMeasured in ${measured.engine}.`);
+  const results = { ...measured, machine };
   save('last', results);
   checkResults(results);
   // The docs take only figures that come from one whole, careful run.
-  const partial = chosen || libraries || options.quick || options.row;
-  if (!partial) save(engine.name, results);
+  if (libraries || threads || options.quick || options.row) return;
+  if (isPipelines) save(PIPELINES, results);
+  else if (!chosen) save(options.chromium ? 'chromium' : 'node', results);
 });

@@ -109,6 +109,18 @@ export interface Suite {
   engines: string[];
 }
 
+/** A row of the pipelines suite. */
+export interface Pipeline {
+  name: string;
+  /** A folder of the zoo. */
+  model: string;
+  /** transformers.js's names for the task and the variant. */
+  task: string;
+  dtype: string;
+  /** The same weights for wllama, as a path in the zoo. */
+  gguf?: string;
+}
+
 export interface RowResult {
   name: string;
   /** By library, in the table's unit. */

@@ -1,12 +1,12 @@
 // Runs each library in a page of its own, and so in a renderer process of its own.
-/** @import { Engine, Row } from '../types.js' */
+/** @import { Engine, Row, Subject } from '../types.js' */
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { root } from '../../scripts/lib/run.js';
 import { importSupport } from '../support.js';
 
-const PEERS = '/bench/peers/node_modules';
+export const PEERS = '/bench/peers/node_modules';
 const TFJS_ADAPTER = '/bench/peers/tfjs.js';
 const TFJS_WASM = 'tfjs-backend-wasm-simd.wasm';
 
@@ -29,15 +29,16 @@ const PAGE = `<!doctype html>
 </script>`;
 
 /** An isolated page has a clock of 5 µs in place of 100. */
-const ISOLATION = {
+export const ISOLATION = {
   'cross-origin-opener-policy': 'same-origin',
   'cross-origin-embedder-policy': 'require-corp',
 };
 
 /** @typedef {(request: unknown, response: import('node:http').ServerResponse) => void} Route */
 
-/** @type {(type: string, body: string) => Route} */
-const text = (type, body) => (_, response) => response.setHeader('content-type', type).end(body);
+/** @type {(type: string, body: string | Buffer) => Route} */
+export const text = (type, body) => (_, response) =>
+  response.setHeader('content-type', type).end(body);
 
 /** @type {(type: string, path: string) => Route} */
 const file = (type, path) => (_, response) =>
@@ -49,6 +50,27 @@ async function bundleTfjs() {
   const { outputFiles } = await build({ entryPoints, bundle: true, format: 'esm', write: false });
   return outputFiles[0].text;
 }
+
+/**
+ * Calls the methods of the page's global `subject`, which may be a promise.
+ * @param {import('playwright-core').Page} page
+ * @param {(argument: unknown) => unknown} [forPage]
+ * @returns {Subject}
+ */
+export const subjectOf = (page, forPage = (argument) => argument) => ({
+  // As JSON, a reply crosses far faster than by Playwright's own encoding.
+  call: async (method, argument) =>
+    JSON.parse(
+      await page.evaluate(
+        async ({ method, argument }) => {
+          const subject = await Reflect.get(globalThis, 'subject');
+          return JSON.stringify((await subject[method](argument)) ?? null);
+        },
+        { method, argument: forPage(argument) },
+      ),
+    ),
+  stop: () => page.close(),
+});
 
 /** @type {() => Promise<Engine>} */
 export async function openEngine() {
@@ -80,20 +102,7 @@ export async function openEngine() {
     async start(library) {
       const page = await browser.newPage();
       await page.goto(`${server.url}?library=${library}`);
-      return {
-        // As JSON, a reply crosses far faster than by Playwright's own encoding.
-        call: async (method, argument) =>
-          JSON.parse(
-            await page.evaluate(
-              async ([method, argument]) =>
-                JSON.stringify(
-                  (await Reflect.get(globalThis, 'subject')[method](argument)) ?? null,
-                ),
-              [method, servable(argument)],
-            ),
-          ),
-        stop: () => page.close(),
-      };
+      return subjectOf(page, servable);
     },
     async close() {
       await browser.close();

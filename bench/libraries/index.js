@@ -2,6 +2,8 @@ export const OURS = 'stridewise';
 export const EAGER = 'eager';
 export const PLAIN = 'plain-js';
 export const ORT = 'onnxruntime-web';
+/** llama.cpp, which only the pipelines run. */
+export const WLLAMA = 'wllama';
 /** Not a rival: a bare copy of as many bytes as the row moves. */
 export const FLOOR = 'copy';
 
@@ -19,6 +21,9 @@ export const MODULES = {
   [PLAIN]: './plain.js',
   [FLOOR]: './copy.js',
 };
+
+/** In the order of a table's columns. */
+export const NAMES = [...Object.keys(MODULES), WLLAMA];
 
 /** @type {(name: string) => Promise<import('../types.js').Library>} */
 export const importLibrary = (name) => import(MODULES[name]);

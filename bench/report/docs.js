@@ -13,7 +13,7 @@ const MARKED = /(<!-- bench (.+?) -->)[^]*?(<!-- \/bench -->)/g;
 const CHARTED = ['core', 'companions', 'models'];
 
 /** Each measure's outcome in each engine. @param {Results[]} runs */
-function summary(runs) {
+function summary(runs, condition = '') {
   const lines = [
     ['Measure', 'Target', ...runs.map(({ engine }) => engine)],
     ['---', '---', ...runs.map(() => '---')],
@@ -28,26 +28,38 @@ function summary(runs) {
     ]),
   ];
   const table = lines.map((line) => `| ${line.join(' | ')} |`).join('\n');
-  return `Measured on ${runs[0].machine}, on one thread.\n\n${table}`;
+  return `Measured on ${runs[0].machine}${condition}.\n\n${table}`;
 }
 
+/** @type {(name: string, run: Results) => [string, string][]} */
+const tablesOf = (name, { tables }) =>
+  tables.map((table) => [`${name} ${table.id}`, markdownTable(table)]);
+
+/** The parts of the page that the pipelines fill are written apart from the rest. */
 export function writeDocs() {
-  /** @type {Record<string, Results>} */
-  const runs = { node: load('node'), chromium: load('chromium') };
-  if (!runs.node || !runs.chromium) {
+  /** @type {(Results | undefined)[]} */
+  const [node, chromium, pipelines] = ['node', 'chromium', 'pipelines'].map(load);
+  /** @type {[string, string][]} */
+  const blocks = [];
+  if (node && chromium) {
+    blocks.push(['summary', summary([node, chromium], ', on one thread')]);
+    blocks.push(...tablesOf('node', node), ...tablesOf('chromium', chromium));
+    const charted = node.tables.filter(({ id }) => CHARTED.includes(id));
+    writeFileSync(CHART, chart(charted, node.engine));
+  }
+  if (pipelines) {
+    blocks.push(['pipelines summary', summary([pipelines])], ...tablesOf('pipelines', pipelines));
+  }
+  if (blocks.length === 0) {
     throw new ScriptError(
-      'First run `npm run bench` and `npm run bench -- --chromium`, unfiltered',
+      'First run `npm run bench` with and without --chromium, or with --suite pipelines, unfiltered',
     );
   }
-  const blocks = new Map([['summary', summary(Object.values(runs))]]);
-  for (const [engine, { tables }] of Object.entries(runs)) {
-    for (const table of tables) blocks.set(`${engine} ${table.id}`, markdownTable(table));
-  }
-  const page = readFileSync(PAGE, 'utf8').replace(MARKED, (_, open, name, close) => {
-    if (!blocks.has(name)) throw new ScriptError(`The saved results have no table '${name}'`);
-    return `${open}\n\n${blocks.get(name)}\n\n${close}`;
+  const texts = new Map(blocks);
+  const page = readFileSync(PAGE, 'utf8').replace(MARKED, (old, open, name, close) => {
+    if (texts.has(name)) return `${open}\n\n${texts.get(name)}\n\n${close}`;
+    console.error(`Keeping '${name}' as it is: no whole run that is saved has it`);
+    return old;
   });
   writeFileSync(PAGE, page);
-  const charted = runs.node.tables.filter(({ id }) => CHARTED.includes(id));
-  writeFileSync(CHART, chart(charted, runs.node.engine));
 }

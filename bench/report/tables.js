@@ -1,5 +1,5 @@
 /** @import { RowResult, Table } from '../types.js' */
-import { FLOOR, MODULES, OURS } from '../libraries/index.js';
+import { FLOOR, NAMES, OURS } from '../libraries/index.js';
 import { bestPeer, digits, floorShare, percent, ratio, times, verdict } from './figures.js';
 
 /** @type {(value: number, format: (value: number) => string) => string} */
@@ -11,7 +11,7 @@ const show = (value, format) => (Number.isFinite(value) ? format(value) : '–')
  * @param {(text: string) => string} emphasise marks the best peer
  */
 function cells({ rows, unit }, emphasise) {
-  const libraries = Object.keys(MODULES).filter((library) =>
+  const libraries = NAMES.filter((library) =>
     rows.some(({ values, faults }) => library in values || library in faults),
   );
   const timed = libraries.filter((library) => library !== FLOOR);

@@ -1,8 +1,13 @@
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** Test data that is not ours to commit: a folder beside the checkout. */
 export const sharedFolder = fileURLToPath(new URL('../../../shared', import.meta.url));
+
+/** Popular models as web apps get them, each in a folder laid out for transformers.js. */
+export const zooFolder = process.env.STRIDEWISE_ZOO || join(homedir(), '.cache/stridewise-zoo');
 
 /**
  * The `skip` option of a test that needs something optional. CI must run every test, so there

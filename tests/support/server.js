@@ -16,18 +16,20 @@ const TYPES = {
 /**
  * Serves a folder (or nothing, for null) on a free loopback port, under the path `base`.
  * `headers` go on every response. `routes` maps a full path, such as '/model.onnx', to a
- * `(request, response)` handler. The `url` that comes back ends in `base`.
+ * `(request, response)` handler, and `mounts` a path such as '/models/' to another folder. The `url`
+ * that comes back ends in `base`.
  */
-export async function serve(folder, { base = '/', headers = {}, routes = {} } = {}) {
+export async function serve(folder, { base = '/', headers = {}, routes = {}, mounts = {} } = {}) {
+  const folders = Object.entries({ ...mounts, [base]: folder });
   const server = createServer(async (request, response) => {
     // Parsing resolves any '..', so the path stays inside the folder.
     const { pathname } = new URL(request.url, 'http://127.0.0.1');
     for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
     if (Object.hasOwn(routes, pathname)) return routes[pathname](request, response);
 
-    const file = pathname.slice(base.length) + (pathname.endsWith('/') ? 'index.html' : '');
-    const inFolder = folder && pathname.startsWith(base);
-    const body = inFolder && (await readFile(join(folder, file)).catch(() => null));
+    const [prefix = '', inside] = folders.find(([path]) => pathname.startsWith(path)) ?? [];
+    const file = pathname.slice(prefix.length) + (pathname.endsWith('/') ? 'index.html' : '');
+    const body = inside && (await readFile(join(inside, file)).catch(() => null));
     if (!body) return response.writeHead(404).end('Not found');
     response.setHeader('content-type', TYPES[extname(file)] ?? 'application/octet-stream');
     response.end(body);
