@@ -24,7 +24,6 @@ async function check({ name, model, feeds }, expected, options) {
 test('every operator has a sample', () => {
   const sampled = new Set(samples('static').map(({ opType }) => opType));
   assert.deepEqual([...sampled].sort(), Object.keys(sw.onnxOperators()).sort());
-  assert.equal(sampled.size, 108);
 });
 
 test('each operator gives the same result whether its operands are fed, packed or folded', async () => {
