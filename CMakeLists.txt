@@ -79,6 +79,7 @@ endif()
 stridewise_add_sources(stridewise ${sources})
 
 if(EMSCRIPTEN)
+  target_compile_options(stridewise_kernels PRIVATE -mrelaxed-simd)
   # The pool alone has atomics. Emscripten's runtime stays the one for a single thread, since workers
   # only run tasks, which call none of it.
   set_source_files_properties(src/parallel/pool.cpp PROPERTIES COMPILE_OPTIONS "-matomics;-O2"

@@ -21,7 +21,7 @@ export { Graph, type GraphNode, type NamedType, type NodeTime } from './graph/gr
 export type { InputSpec } from './graph/specs.js';
 export { graph, type GraphOptions } from './graph/trace.js';
 export { memory, type MemoryUse } from './runtime/core.js';
-export { init, type InitOptions } from './runtime/init.js';
+export { engine, init, type Engine, type InitOptions } from './runtime/init.js';
 export { scope } from './runtime/lifetime.js';
 export type { Dimension, TensorType } from './tensor/type.js';
 export { Tensor } from './tensor/tensor.js';

@@ -1,13 +1,39 @@
 // What '#platform' means in Node. browser.ts has the same exports.
 import { readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { Worker } from 'node:worker_threads';
 import type { OpenedFile } from '../formats/download.js';
+import type { StartedWorker } from '../runtime/workers.js';
 import { openPath } from './local-file.js';
 
 /** Where the package's own wasm file is. */
 export function defaultWasmUrl(): URL {
   return pathToFileURL(join(__dirname, 'stridewise.wasm'));
+}
+
+export const mayShareMemory = (): boolean => typeof SharedArrayBuffer === 'function';
+
+export const processorCount: () => number = availableParallelism;
+
+/** Whether a worker starts without a turn of its parent's event loop. */
+export const startsWorkersWhileBusy: boolean = true;
+
+/** Calls the function whose source is `main` on a new thread, with `message` and a callback. */
+export function startWorker(main: string, message: object): StartedWorker {
+  const worker = new Worker(`(${main})(require('node:worker_threads').workerData, () => {})`, {
+    eval: true,
+    workerData: message,
+    // The program's own flags and preloaded modules are not for this thread, nor are its streams.
+    execArgv: [],
+    env: {},
+    stdout: true,
+    stderr: true,
+  });
+  // The call that it worked for, if any, reports a failure.
+  worker.on('error', () => {}).unref();
+  return { stop: () => void worker.terminate() };
 }
 
 function localPath(location: string | URL): string | undefined {

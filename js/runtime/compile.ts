@@ -1,6 +1,8 @@
-// From a URL, a path or bytes to a compiled WebAssembly module.
+// From a URL, a path or bytes to a compiled WebAssembly module, for what this engine has.
 import { readLocalFile } from '#platform';
 import { tagOf } from '../base/errors.js';
+
+import { applyVariant, type Variant } from './variants.js';
 
 export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | WebAssembly.Module;
 
@@ -22,34 +24,53 @@ function accepts(code: number[]): boolean {
   return WebAssembly.validate(new Uint8Array([...header, ...declaration, ...codeSection]));
 }
 
+/** i32.const 0, i8x16.splat */
+const VECTOR = [0x41, 0, 0xfd, 0x0f];
+
 /** The name of a feature that the module needs and this engine does not have. */
 export function missingFeature(): string | undefined {
   if (typeof WebAssembly === 'undefined') return 'WebAssembly';
-  // i32.const 0, i8x16.splat, drop
-  if (!accepts([0x41, 0, 0xfd, 0x0f, 0x1a])) return 'WebAssembly SIMD128';
+  // A vector, drop
+  if (!accepts([...VECTOR, 0x1a])) return 'WebAssembly SIMD128';
   // try, catch_all, end
   if (!accepts([0x06, 0x40, 0x19, 0x0b])) return 'WebAssembly exception handling';
   return undefined;
 }
 
-/** Rejects with an Error whose message is the cause alone. */
-export async function compile(source: WasmSource): Promise<WebAssembly.Module> {
-  if (tagOf(source) === 'WebAssembly.Module') return source;
-  if (!isLocation(source)) return WebAssembly.compile(source as BufferSource);
+export function hasRelaxedSimd(): boolean {
+  // Three vectors, f32x4.relaxed_madd, drop
+  return accepts([...VECTOR, ...VECTOR, ...VECTOR, 0xfd, 0x85, 0x02, 0x1a]);
+}
+
+/** Bytes that are ours to edit. */
+async function read(source: WasmSource): Promise<Uint8Array> {
+  if (ArrayBuffer.isView(source)) {
+    return new Uint8Array(source.buffer, source.byteOffset, source.byteLength).slice();
+  }
+  if (!isLocation(source)) return new Uint8Array(source as ArrayBuffer).slice();
 
   const file = readLocalFile(source);
-  if (file) return compile(await file);
+  if (file) return file;
 
   const response = await fetch(source);
   if (!response.ok) throw new Error(`the server answered with status ${response.status}`);
-  // Streaming compiles during the download and lets a browser cache the machine code, but the
-  // engine allows it for this content type alone.
-  if (response.headers.get('content-type') === 'application/wasm') {
-    return WebAssembly.compileStreaming(response);
-  }
-  const bytes = await response.arrayBuffer();
-  if (/^\s*</.test(new TextDecoder().decode(bytes.slice(0, 256)))) {
+  const bytes = new Uint8Array(await response.arrayBuffer());
+  if (/^\s*</.test(new TextDecoder().decode(bytes.subarray(0, 256)))) {
     throw new Error('the server answered with an HTML page, as many do for a file that they lack');
   }
-  return compile(bytes);
+  return bytes;
+}
+
+/**
+ * Gives the module and the variant that it is: one that comes compiled is plain. Rejects with an
+ * Error whose message is the cause alone.
+ */
+export async function compile(
+  source: WasmSource,
+  wanted: Variant,
+): Promise<[WebAssembly.Module, Variant]> {
+  if (tagOf(source) === 'WebAssembly.Module') return [source, { relaxed: false }];
+  const bytes = await read(source);
+  const variant = applyVariant(bytes, wanted);
+  return [await WebAssembly.compile(bytes as BufferSource), variant];
 }

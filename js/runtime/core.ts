@@ -11,6 +11,14 @@ export interface Core {
   liveTensors(): number;
   liveBytes(): number;
 
+  useRelaxedSimd(): void;
+  useThreads(count: number, maxBytes: number, callerMaySleep: boolean): void;
+  threadCount(): number;
+  startWorkers(): void;
+  runningWorkers(): number;
+  /** Set by init.ts, if the memory is shared. `entries` are places in the table of functions. */
+  workers?: { start(thread: number, stack: number, ...entries: number[]): void; stop(): void };
+
   readonly allocate: Command;
   readonly describe: Command;
   readonly locate: Command;

@@ -1,12 +1,20 @@
 /* eslint-disable prefer-rest-params -- see surplus.ts */
 import createCore from '#glue';
-import { defaultWasmUrl } from '#platform';
-import { integer, readOptions, refuse } from '../base/arguments.js';
+import { defaultWasmUrl, mayShareMemory, processorCount } from '#platform';
+import { boolean, integer, readOptions, refuse } from '../base/arguments.js';
 import { TensorError } from '../base/errors.js';
 import { refuseAfterOptions } from './surplus.js';
-import { compile, isLocation, isWasmSource, missingFeature, type WasmSource } from './compile.js';
-import { attach, type Core } from './core.js';
+import {
+  compile,
+  hasRelaxedSimd,
+  isLocation,
+  isWasmSource,
+  missingFeature,
+  type WasmSource,
+} from './compile.js';
+import { attach, core, type Core } from './core.js';
 import { call } from './lifetime.js';
+import { maySleep, workerHost } from './workers.js';
 
 /** A `WebAssembly.Module`, a name that Node's types lack. */
 type CompiledModule = object;
@@ -15,11 +23,33 @@ type CompiledModule = object;
 export interface InitOptions {
   /**
    * The wasm file's URL (or, in Node, its path), its bytes, or the compiled module.
-   * By default, the file that comes with the package.
+   * By default, the file that comes with the package. A compiled module runs on one thread, without
+   * relaxed SIMD.
    */
   wasm?: string | URL | ArrayBuffer | ArrayBufferView | CompiledModule;
   /** The most that the wasm heap may grow to, in bytes: from 4 MiB to 4 GiB, the default. */
   maxBytes?: number;
+  /**
+   * The most threads to compute on, the calling one included: from 1 to 64. By default, one for each
+   * processor, up to 4. It is 1 where memory cannot be shared, or the first call said 1. Results do
+   * not depend on it.
+   */
+  threads?: number;
+  /**
+   * Whether to do without relaxed SIMD, so that products and convolutions round alike on every
+   * engine and processor, as all else does. Default: false.
+   */
+  reproducible?: boolean;
+}
+
+/** What {@link engine} reports. */
+export interface Engine {
+  /** The most threads that a call may use, the calling one included. */
+  threads: number;
+  /** The worker threads that are running. They start when large work first comes. */
+  workers: number;
+  /** Whether products use relaxed SIMD. */
+  relaxedSimd: boolean;
 }
 
 const PAGE_BYTES = 2 ** 16;
@@ -27,45 +57,115 @@ const PAGE_BYTES = 2 ** 16;
 const MIN_BYTES = 2 ** 22;
 const MAX_BYTES = 2 ** 32;
 
-let started: { done: Promise<void>; maxBytes: number } | undefined;
+/** kMaxThreads in src/parallel/pool.h. */
+const MAX_THREADS = 64;
+const MAX_DEFAULT_THREADS = 1;
+
+/** What the first call of `init` fixes. */
+interface Settings {
+  maxBytes: number;
+  reproducible: boolean;
+}
+
+let started: (Settings & { done: Promise<void> }) | undefined;
+let relaxedSimd = false;
 
 /**
  * Loads the WebAssembly module. Await it before any other call. Later calls share the first one's
- * result; after a failure, the next call tries again.
+ * result, and may change `threads`; after a failure, the next call tries again.
  */
 export async function init(options?: InitOptions): Promise<void> {
   refuseAfterOptions('init', arguments, 1);
-  const { wasm, maxBytes } = call('init', () => checkOptions(options));
+  const { wasm, maxBytes, threads, reproducible } = call('init', () => checkOptions(options));
+  const settings = { maxBytes: maxBytes ?? MAX_BYTES, reproducible: reproducible ?? false };
   started ??= {
-    maxBytes: maxBytes ?? MAX_BYTES,
-    done: load(wasm, maxBytes ?? MAX_BYTES).catch((error: unknown) => {
+    ...settings,
+    done: load(wasm, threads, settings).catch((error: unknown) => {
       started = undefined;
       throw error;
     }),
   };
-  if (maxBytes !== undefined && maxBytes !== started.maxBytes) {
-    throw new TensorError(
-      'state',
-      `init: maxBytes is ${maxBytes}, but an earlier call fixed it at ${started.maxBytes}`,
-    );
-  }
-  return started.done;
+  const first = started;
+  const refuseChange = (name: keyof Settings): never => {
+    const change = `${name} is ${settings[name]}, but an earlier call fixed it at ${first[name]}`;
+    throw new TensorError('state', `init: ${change}`);
+  };
+  if (maxBytes !== undefined && maxBytes !== first.maxBytes) refuseChange('maxBytes');
+  if (reproducible && !first.reproducible) refuseChange('reproducible');
+  await first.done;
+  if (threads !== undefined && core().workers)
+    core().useThreads(threads, first.maxBytes, maySleep());
+}
+
+/** Reports the threads and instructions that calls use here. */
+export function engine(): Engine {
+  const workers = core().workers ? core().runningWorkers() : 0;
+  return { threads: core().threadCount(), workers, relaxedSimd };
 }
 
 function checkOptions(options: InitOptions | undefined): InitOptions {
-  const { wasm, maxBytes } = readOptions(options, ['wasm', 'maxBytes']);
+  const given = readOptions(options, ['wasm', 'maxBytes', 'threads', 'reproducible']);
+  const { wasm, reproducible } = given;
   if (wasm !== undefined && !isWasmSource(wasm)) {
     refuse('wasm', 'a URL, bytes or a WebAssembly.Module', wasm);
   }
-  if (maxBytes === undefined) return { wasm };
-  const cap = integer('maxBytes', maxBytes);
-  if (cap < MIN_BYTES || cap > MAX_BYTES) {
-    refuse('maxBytes', `from ${MIN_BYTES} (4 MiB) to ${MAX_BYTES} (4 GiB)`, cap);
-  }
-  return { wasm, maxBytes: cap };
+  const within = (name: 'maxBytes' | 'threads', low: number, high: number, range: string) => {
+    if (given[name] === undefined) return undefined;
+    const value = integer(name, given[name]);
+    return value < low || value > high ? refuse(name, `from ${range}`, value) : value;
+  };
+  return {
+    wasm,
+    maxBytes: within(
+      'maxBytes',
+      MIN_BYTES,
+      MAX_BYTES,
+      `${MIN_BYTES} (4 MiB) to ${MAX_BYTES} (4 GiB)`,
+    ),
+    threads: within('threads', 1, MAX_THREADS, `1 to ${MAX_THREADS}`),
+    reproducible: reproducible === undefined ? undefined : boolean('reproducible', reproducible),
+  };
 }
 
-async function load(wasm: WasmSource | undefined, maxBytes: number): Promise<void> {
+function createMemory(maxBytes: number, shared: boolean): WebAssembly.Memory {
+  const maximum = Math.floor(maxBytes / PAGE_BYTES);
+  return new WebAssembly.Memory({ initial: MIN_BYTES / PAGE_BYTES, maximum, shared });
+}
+
+function sharedMemoryIfAny(maxBytes: number): WebAssembly.Memory | undefined {
+  try {
+    return createMemory(maxBytes, true);
+  } catch {
+    // iOS often cannot reserve its maximum, as a shared memory must at once.
+    return undefined;
+  }
+}
+
+async function start(
+  source: WasmSource,
+  threads: number | undefined,
+  { maxBytes, reproducible }: Settings,
+): Promise<Core> {
+  const count = mayShareMemory() ? (threads ?? Math.min(processorCount(), MAX_DEFAULT_THREADS)) : 1;
+  const [module, { relaxed, sharedMemory }] = await compile(source, {
+    relaxed: !reproducible && hasRelaxedSimd(),
+    sharedMemory: count > 1 ? sharedMemoryIfAny(maxBytes) : undefined,
+  });
+  const instance = await instantiate(module, sharedMemory ?? createMemory(maxBytes, false));
+  relaxedSimd = relaxed;
+  if (relaxed) instance.useRelaxedSimd();
+  if (sharedMemory) {
+    instance.workers = workerHost(module, sharedMemory);
+    instance.useThreads(count, maxBytes, maySleep());
+  }
+  return instance;
+}
+
+async function load(
+  wasm: WasmSource | undefined,
+  threads: number | undefined,
+  settings: Settings,
+): Promise<void> {
   const feature = missingFeature();
   if (feature) {
     throw new TensorError(
@@ -77,7 +177,7 @@ async function load(wasm: WasmSource | undefined, maxBytes: number): Promise<voi
   let source = wasm;
   try {
     source ??= defaultWasmUrl();
-    attach(await instantiate(await compile(source), maxBytes));
+    attach(await start(source, threads, settings));
   } catch (cause) {
     const from = isLocation(source) ? ` from ${source}` : '';
     const reason = cause instanceof Error ? cause.message : String(cause);
@@ -87,11 +187,10 @@ async function load(wasm: WasmSource | undefined, maxBytes: number): Promise<voi
   }
 }
 
-async function instantiate(module: WebAssembly.Module, maxBytes: number): Promise<Core> {
-  const wasmMemory = new WebAssembly.Memory({
-    initial: MIN_BYTES / PAGE_BYTES,
-    maximum: Math.floor(maxBytes / PAGE_BYTES),
-  });
+async function instantiate(
+  module: WebAssembly.Module,
+  wasmMemory: WebAssembly.Memory,
+): Promise<Core> {
   try {
     // Emscripten's hook has no way to report a failure: its own promise would never settle.
     return await new Promise((resolve, reject) => {

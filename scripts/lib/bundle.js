@@ -1,8 +1,9 @@
 // Writes dist/, the published package.
-import { copyFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { minifySync } from 'vite';
+import { publishedWasm } from '../wasm/publish.js';
 import { root, runPackage, ScriptError } from './run.js';
 
 const dist = join(root, 'dist');
@@ -78,7 +79,8 @@ export async function bundle(wasmFolder) {
       `const require = createRequire(import.meta.url);\n` +
       `export const { ${names.join(', ')} } = require('./node.cjs');\n`,
   );
-  copyFileSync(join(wasmFolder, 'stridewise.wasm'), join(dist, 'stridewise.wasm'));
+  const linked = readFileSync(join(wasmFolder, 'stridewise.wasm'));
+  writeFileSync(join(dist, 'stridewise.wasm'), publishedWasm(linked));
 }
 
 /**

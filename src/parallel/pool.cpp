@@ -16,17 +16,19 @@ constexpr uint32_t kDoorOpen = 1U << 8U;
 
 struct Pool {
   ThreadOptions options;
-  /// Whoever sets it owns `job`, `started` and `unsharedCost`.
+  /// Whoever sets it owns the fields up to `heapSize`.
   std::atomic<bool> isBusy = false;
   int started = 0;
   int64_t unsharedCost = 0;
   Job job;
+  size_t heapSize = 0;
 
   alignas(128) Signal jobNumber = 0;
   std::atomic<int> sleepers = 0;
   alignas(128) Signal door = 0;
   std::atomic<bool> callerSleeps = false;
   std::atomic<bool> hasFailed = false;
+  std::atomic<int> running = 0;
 };
 
 constinit Pool pool;
@@ -72,6 +74,7 @@ bool shareJob(Index count, int64_t cost, const Task& task) noexcept {
   const int64_t pieces = cost / ceilDiv<int64_t>(pool.options.leastSharedCost, 8);
   pool.job.prepare(task, count, std::min<int64_t>({pieces, count, Job::kMaxPieces}),
                    std::min(pool.started + 1, pool.options.count));
+  pool.heapSize = heapSize();
   pool.door.store(kDoorOpen);
   pool.jobNumber.fetch_add(1);
   if (pool.sleepers.load() > 0) wakeAll(pool.jobNumber);
@@ -96,6 +99,8 @@ bool isWorthSharing(int64_t cost) {
          !pool.isBusy.load(std::memory_order_relaxed);
 }
 
+int runningWorkers() { return pool.hasFailed.load() ? 0 : pool.running.load(); }
+
 void startWorkers() {
   if (pool.isBusy.exchange(true)) return;
   startMissingWorkers();
@@ -112,6 +117,7 @@ void parallelFor(Index count, int64_t itemCost, Task task) {
   }
   if (!shareJob(count, cost, task)) {
     // The pool stays busy for good.
+    pool.hasFailed.store(true);
     host::stopWorkers();
     fail(ErrorCode::State, "a worker thread stopped during this call; later calls use one thread");
   }
@@ -119,9 +125,11 @@ void parallelFor(Index count, int64_t itemCost, Task task) {
 }
 
 void serveTasks(int thread) {
+  pool.running.fetch_add(1);
   for (;;) {
     const uint32_t number = pool.jobNumber.load();
     if (enterJob()) {
+      catchUpWithHeap(pool.heapSize);
       pool.job.work(thread);
       leaveJob();
     }

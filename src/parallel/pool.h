@@ -25,6 +25,9 @@ void setThreadOptions(const ThreadOptions& options);
 /// Starts the workers now, for a host that knows that large work is coming.
 void startWorkers();
 
+/// Those that have started and not been given up.
+int runningWorkers();
+
 /// The life of worker number `thread`, from 1 up.
 [[noreturn]] void serveTasks(int thread);
 

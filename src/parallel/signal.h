@@ -1,13 +1,14 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 
 #ifndef __wasm__
 #include <thread>
 #endif
 
-// Waiting for a word of memory to change.
+// What threads need of the machine: chiefly, to wait for a word of memory to change.
 namespace stridewise {
 
 using Signal = std::atomic<uint32_t>;
@@ -32,6 +33,13 @@ inline void napWhile(Signal& signal, uint32_t value) {
 
 inline void wakeAll(Signal& signal) { __builtin_wasm_memory_atomic_notify(wordOf(signal), ~0U); }
 
+inline size_t heapSize() { return __builtin_wasm_memory_size(0); }
+
+/// An engine may tell a thread late that another has grown the heap, and trap its copies meanwhile.
+inline void catchUpWithHeap(size_t size) {
+  if (heapSize() < size) __builtin_wasm_memory_grow(0, 0);
+}
+
 #else
 
 inline constexpr int kSpins = 1 << 8;
@@ -44,6 +52,10 @@ inline void sleepWhile(Signal& signal, uint32_t value) { signal.wait(value); }
 inline void napWhile(Signal& signal, uint32_t value) { signal.wait(value); }
 
 inline void wakeAll(Signal& signal) { signal.notify_all(); }
+
+inline size_t heapSize() { return 0; }
+
+inline void catchUpWithHeap(size_t /*size*/) {}
 
 #endif
 

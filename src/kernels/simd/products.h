@@ -6,8 +6,8 @@
 #include "kernels/simd/simd.h"
 
 // The steps of matrix products and convolutions, which are single instructions in relaxed SIMD.
-// Nothing else may use them, so that every other result is the same on all processors. The wasm
-// files for other engines get the plain forms below from scripts/wasm/lower.js.
+// Nothing else may use them, so that every other result is the same on all processors. For engines
+// without it, scripts/wasm/lower.js puts the plain forms below into the wasm file.
 namespace stridewise::kernels {
 
 /// Whether the byte dot products are single instructions, for a kernel that has a better way when
