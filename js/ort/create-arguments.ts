@@ -7,6 +7,9 @@ import type { InferenceSession } from './session.js';
 
 type Options = InferenceSession.SessionOptions;
 
+/** The most that `init` takes. */
+const MAX_THREADS = 64;
+
 /** Each of these means the CPU. */
 const PROVIDERS = 'cpu wasm webgpu webgl webnn xnnpack cuda tensorrt dml coreml nnapi qnn'.split(
   ' ',
@@ -80,6 +83,9 @@ export function loadRequestOf(given: unknown[]): LoadRequest {
       typeof file === 'string' ? { path: file, data: file } : { path: file.path, data: file.data },
     ),
     sizes: sizesOf(options),
-    threads: Number.isInteger(numThreads) && numThreads > 0 ? numThreads : undefined,
+    threads:
+      Number.isInteger(numThreads) && numThreads > 0
+        ? Math.min(numThreads, MAX_THREADS)
+        : undefined,
   };
 }

@@ -8,7 +8,7 @@ export declare namespace Env {
   type WasmPrefixOrFilePaths = WasmPathPrefix | WasmFilePaths;
 
   interface WebAssemblyFlags {
-    /** The `threads` of `init`, read when the first session is created. 0 means the default. */
+    /** The `threads` of `init`, read when a session is created. 0 means the default. */
     numThreads?: number;
     /** Whether sessions that a page creates from now on run in a worker. */
     proxy?: boolean;

@@ -73,8 +73,9 @@ function run(graph: Graph, holder: Holder, feeds: Feeds, names: readonly string[
   return outputs;
 }
 
-export async function openLocally({ model, externalData, sizes }: LoadRequest): Promise<Handler> {
-  await init();
+export async function openLocally(request: LoadRequest): Promise<Handler> {
+  const { model, externalData, sizes, threads } = request;
+  await init({ threads });
   const graph = withSizes(await loadOnnx(model, { externalData }), sizes);
   const describe = (types: Record<string, TensorType>): InferenceSession.ValueMetadata[] =>
     Object.entries(types).map(([name, type]) => metadataOf(name, type, sizes));

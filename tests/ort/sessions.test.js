@@ -11,6 +11,14 @@ import * as models from './models.js';
 
 const x = new Tensor('float32', [1, 2]);
 
+test('numThreads sets the threads', async () => {
+  for (const count of [3, 1]) {
+    env.wasm.numThreads = count;
+    await InferenceSession.create(models.gather);
+    assert.equal(sw.engine().threads, count);
+  }
+});
+
 test("ONNX Runtime's files are never asked for", async () => {
   env.wasm.wasmPaths = '/absent/';
   env.wasm.wasmBinary = Uint8Array.of(1);
