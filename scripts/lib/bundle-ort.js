@@ -1,9 +1,9 @@
 // Writes the files of `stridewise/ort` into dist/. Each imports the library's own bundle, so that a
 // program has one heap, and a page that does not import them downloads none of them.
-import { writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
-import { root } from './run.js';
+import { root, run } from './run.js';
 
 /**
  * @param {string} entry under js/ort
@@ -29,7 +29,18 @@ function bundleEntry(entry, name) {
   });
 }
 
+/** Packed, so that it is a package of its own and not a folder of this one. */
+function packOverride() {
+  const dist = join(root, 'dist');
+  const { name, version } = JSON.parse(readFileSync(join(root, 'override/package.json'), 'utf8'));
+  // A build inside `npm pack --dry-run` inherits that option.
+  const options = ['--dry-run=false', '--pack-destination', dist];
+  run('npm', ['pack', './override', ...options], { stdio: 'pipe' });
+  renameSync(join(dist, `${name}-${version}.tgz`), join(dist, `${name}.tgz`));
+}
+
 export async function bundleOrt() {
+  packOverride();
   await Promise.all([
     bundleEntry('index.ts', 'ort.js'),
     bundleEntry('index.ts', 'ort.cjs'),
