@@ -177,7 +177,8 @@ async function load(
   let source = wasm;
   try {
     source ??= defaultWasmUrl();
-    attach(await start(source, threads, settings));
+    // As `attach(await …)`, the minifier of webpack 5.114 drops functions that `start` calls.
+    await start(source, threads, settings).then(attach);
   } catch (cause) {
     const from = isLocation(source) ? ` from ${source}` : '';
     const reason = cause instanceof Error ? cause.message : String(cause);
