@@ -54,14 +54,38 @@ Walk::Axis Walk::take(size_t i) {
   return taken;
 }
 
+Index Walk::size() const {
+  Index count = isEmpty_ ? 0 : 1;
+  for (const Axis& axis : axes_) count *= axis.size;
+  return count;
+}
+
+void Walk::narrow(size_t i, Index begin, Index end) {
+  advance(origin_, axes_[i], begin);
+  axes_[i].size = end - begin;
+}
+
+[[gnu::always_inline]] inline void Walk::advance(Pointers& at, const Axis& axis,
+                                                 Index steps) const {
+  for (size_t operand = 0; operand < operandCount_; ++operand) {
+    at[operand] = advanceBytes(at[operand], steps * axis.stride[operand], itemSizes_[operand]);
+  }
+}
+
+Walk::Pointers Walk::seek(Index place, Position& position) const {
+  Pointers at = origin_;
+  for (size_t i = rank(); i-- > 0; place /= axes_[i].size) {
+    position[i] = place % axes_[i].size;
+    advance(at, axes_[i], position[i]);
+  }
+  return at;
+}
+
 bool Walk::step(Position& position, Pointers& at) const {
   for (size_t i = rank(); i-- > 0;) {
     const Axis& axis = axes_[i];
     const bool wraps = ++position[i] == axis.size;
-    const Index steps = wraps ? 1 - axis.size : 1;
-    for (size_t operand = 0; operand < operandCount_; ++operand) {
-      at[operand] = advanceBytes(at[operand], steps * axis.stride[operand], itemSizes_[operand]);
-    }
+    advance(at, axis, wraps ? 1 - axis.size : 1);
     if (!wraps) return true;
     position[i] = 0;
   }

@@ -19,6 +19,8 @@ namespace stridewise {
 class Walk {
  public:
   static constexpr size_t kMaxOperands = 8;
+  /// A copy of a walk with no more axes than this allocates nothing.
+  static constexpr size_t kInlineRank = 6;
   using Pointers = std::array<std::byte*, kMaxOperands>;
 
   struct Axis {
@@ -37,6 +39,10 @@ class Walk {
 
   size_t rank() const { return axes_.size(); }
   const Axis& axis(size_t i) const { return axes_[i]; }
+  /// The number of positions.
+  Index size() const;
+  /// Keeps the positions from `begin` up to `end` along an axis.
+  void narrow(size_t i, Index begin, Index end);
   /// Removes an axis from the loop, for the kernel to cover.
   Axis take(size_t i);
   /// Takes the innermost axis, or gives one of size 1 when none is left.
@@ -53,12 +59,24 @@ class Walk {
     } while (step(position, at));
   }
 
+  /// The same for the positions from `begin` up to `end`, which is greater.
+  template <class Visitor>
+  void forEach(Index begin, Index end, const Visitor& visit) const {
+    Position position;
+    Pointers at = seek(begin, position);
+    do {
+      visit(static_cast<const Pointers&>(at));
+    } while (++begin < end && step(position, at));
+  }
+
  private:
   using Position = std::array<Index, kMaxRank>;
 
+  void advance(Pointers& at, const Axis& axis, Index steps) const;
+  Pointers seek(Index place, Position& position) const;
   bool step(Position& position, Pointers& at) const;
 
-  SmallVector<Axis, 6> axes_;
+  SmallVector<Axis, kInlineRank> axes_;
   Pointers origin_{};
   std::array<uint8_t, kMaxOperands> itemSizes_{};
   size_t operandCount_ = 0;

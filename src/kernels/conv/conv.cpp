@@ -6,6 +6,7 @@
 
 #include "kernels/matmul/gemm.h"
 #include "kernels/simd/simd.h"
+#include "parallel/parallel.h"
 
 namespace stridewise::kernels {
 namespace {
@@ -69,6 +70,31 @@ void multiplyWindows(const T* const* rows, const WindowSegments& segments, const
   }
 }
 
+/// The range of taps that may fall on the pixels from `begin` up to `end`, at some position.
+std::pair<Index, Index> tapsOn(const WindowAxis& axis, Index begin, Index end) {
+  const int64_t lastStart = int64_t{axis.output - 1} * axis.stride;
+  return {stepsWithin(int64_t{begin} + axis.padBegin - lastStart, axis.dilation, axis.kernel),
+          stepsWithin(int64_t{end} + axis.padBegin, axis.dilation, axis.kernel)};
+}
+
+/// Calls `visit(tap, position)` for each tap that falls on a pixel.
+void forEachTapOn(const WindowAxis& axis, Index pixel, FunctionRef<void(Index, Index)> visit) {
+  const auto [first, end] = tapsOn(axis, pixel, pixel + 1);
+  for (Index tap = first; tap < end; ++tap) {
+    const int64_t start = int64_t{pixel} + axis.padBegin - int64_t{tap} * axis.dilation;
+    if (start % axis.stride == 0) visit(tap, static_cast<Index>(start / axis.stride));
+  }
+}
+
+template <class T>
+HWY_INLINE void addPatchPixel(T* HWY_RESTRICT pixel, const T* HWY_RESTRICT values, Index groups,
+                              Index channels, Index taps) {
+  for (Index group = 0; group < groups; ++group, pixel += channels) {
+    const T* const ofGroup = values + group * taps * channels;
+    for (Index channel = 0; channel < channels; ++channel) pixel[channel] += ofGroup[channel];
+  }
+}
+
 }  // namespace
 
 template <class T>
@@ -103,16 +129,39 @@ template <class T>
 void addPatches(const Window& window, Index groups, const T* patches, T* image) {
   const Index channels = window.channels / groups;
   const Index taps = window.taps();
-  forEachWindowRun(window, [&](const WindowRun& run) {
-    for (Index position = 0; position < run.count; ++position) {
-      for (Index group = 0; group < groups; ++group) {
-        const T* patch = patches + ((run.first + position) * groups + group) * taps * channels;
-        for (const Tap& tap : run.taps) {
-          T* HWY_RESTRICT pixel = image + position * run.step + tap.offset + group * channels;
-          const T* HWY_RESTRICT values = patch + tap.index * channels;
-          for (Index channel = 0; channel < channels; ++channel) pixel[channel] += values[channel];
+  const WindowAxis& depth = window.axes[0];
+  const WindowAxis& height = window.axes[1];
+  const WindowAxis& width = window.axes[2];
+  // Adds to the pixels from `begin` up to `end` of one line.
+  const auto addToLine = [&](Index line, Index begin, Index end) {
+    const Index plane = line / height.input;
+    forEachTapOn(depth, plane % depth.input, [&](Index i, Index z) {
+      forEachTapOn(height, line % height.input, [&](Index j, Index y) {
+        const Index first =
+            ((plane / depth.input * depth.output + z) * height.output + y) * width.output;
+        const auto [firstTap, endTap] = tapsOn(width, begin, end);
+        for (Index k = firstTap; k < endTap; ++k) {
+          const int64_t shift = int64_t{k} * width.dilation - width.padBegin;
+          const Index tap = (i * height.kernel + j) * width.kernel + k;
+          const Index last = stepsWithin(end - shift, width.stride, width.output);
+          for (Index x = stepsWithin(begin - shift, width.stride, width.output); x < last; ++x) {
+            const auto pixel =
+                line * width.input + static_cast<Index>(int64_t{x} * width.stride + shift);
+            addPatchPixel(image + pixel * window.channels,
+                          patches + ((first + x) * groups * taps + tap) * channels, groups,
+                          channels, taps);
+          }
         }
-      }
+      });
+    });
+  };
+  // Tasks own pixels, since patches overlap.
+  const Index pixels = window.batch * window.inputPixels();
+  const int64_t cost = int64_t{window.positions()} * taps / window.inputPixels() + 1;
+  parallelFor(pixels, cost * (8 * int64_t{window.channels} + 16), [&](Index at, Index end, int) {
+    for (Index count = 0; at < end; at += count) {
+      count = std::min(end - at, width.input - at % width.input);
+      addToLine(at / width.input, at % width.input, at % width.input + count);
     }
   });
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/conv/window_fold.h"
+#include "kernels/simd/products.h"
 #include "kernels/simd/vector_math.h"
 #include "tensor/buffer.h"
 
@@ -25,7 +26,7 @@ struct DepthwiseSum {
   }
   template <class D>
   hn::Vec<D> add(D tag, hn::Vec<D> sum, hn::Vec<D> values, const float* weights, Index lane) const {
-    return hn::Add(sum, hn::Mul(values, hn::LoadU(tag, weights + lane)));
+    return mulAdd(values, hn::LoadU(tag, weights + lane), sum);
   }
   template <class D>
   hn::Vec<D> finish(D tag, hn::Vec<D> sum) const {
@@ -54,12 +55,13 @@ HWY_NOINLINE void convolveWholeLines(const DepthwiseSum sum, const WindowRun run
         const float* pixels = input + position * run.step + channel + line->offset;
         const float* weights = sum.forTap(*line, channel);
         for (int i = 0; i < kPositions; ++i) {
-          const auto product = [&](int tap) {
-            return hn::LoadU(tag, pixels + (i * kStride + tap) * channels) *
-                   hn::LoadU(tag, weights + tap * channels);
+          const auto pixel = [&](int tap) {
+            return hn::LoadU(tag, pixels + (i * kStride + tap) * channels);
           };
-          Floats ofLine = product(0);
-          for (int tap = 1; tap < kTaps; ++tap) ofLine = ofLine + product(tap);
+          Floats ofLine = pixel(0) * hn::LoadU(tag, weights);
+          for (int tap = 1; tap < kTaps; ++tap) {
+            ofLine = mulAdd(pixel(tap), hn::LoadU(tag, weights + tap * channels), ofLine);
+          }
           sums[i] = sums[i] + ofLine;
         }
         line += kTaps;

@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cmath>
+#include <memory>
 #include <utility>
+#include <vector>
 
 #include "kernels/conv/conv_winograd_rules.h"
 #include "kernels/matmul/gemm.h"
 #include "kernels/simd/vector_math.h"
+#include "parallel/parallel.h"
 #include "tensor/buffer.h"
 
 namespace stridewise::kernels {
@@ -95,6 +99,7 @@ class WinogradBlocks {
 
   /// Starts a block with `count` clusters from `first` on, counted row-major across the batch.
   void load(const float* input, Index first, Index count, Index filters) {
+    if (std::exchange(loaded_, first) == first) return;
     const Index perLine = clusterCount(width_);
     const Index perImage = clusterCount(height_) * height_.dilation;
     tiles_ = 0;
@@ -199,6 +204,7 @@ class WinogradBlocks {
   Index channels_;
   Index mostTiles_;
   Index tiles_ = 0;
+  Index loaded_ = -1;
   Index pixelStride_;
   Index productStride_;
   Buffer<float> pixels_;    ///< [points, tiles, channels]
@@ -253,17 +259,27 @@ bool convolveByWinograd(const Window& window, const float* weights, const float*
       window.batch * clusterCount(height) * height.dilation * clusterCount(width);
   const Index blockCount = ceilDiv(clusters, mostTilesInBlock(window) / width.dilation);
   const Index perBlock = ceilDiv(clusters, blockCount);
-  WinogradBlocks blocks(window, perBlock * width.dilation);
-  for (Index first = 0; first < clusters; first += perBlock) {
-    blocks.load(input, first, std::min(perBlock, clusters - first), filters);
-    for (Index column = 0; column < filters; column += kPanel) {
-      if (!blocks.multiply(weights + column * window.taps() * window.channels,
-                           std::min(kPanel, filters - column), out.from(0, column))) {
-        return false;
+  const Index tiles = perBlock * width.dilation;
+  const Index panels = panelCount<float>(filters);
+  const Index count = ceilDiv(clusters, perBlock) * panels;
+  const int64_t cost = int64_t{pointCount(window)} * tiles * window.channels * kPanel;
+  std::vector<std::unique_ptr<WinogradBlocks>> blocks(isWorthSharing(cost * count) ? threadCount()
+                                                                                   : 1);
+  for (auto& own : blocks) own = std::make_unique<WinogradBlocks>(window, tiles);
+  std::atomic<bool> isFinite = true;
+  parallelFor(count, blocks.size() > 1 ? cost : 0, [&](Index begin, Index end, int thread) {
+    WinogradBlocks& own = *blocks[thread];
+    for (Index item = begin; item < end && isFinite; ++item) {
+      const Index first = item / panels * perBlock;
+      const Index column = item % panels * kPanel;
+      own.load(input, first, std::min(perBlock, clusters - first), filters);
+      if (!own.multiply(weights + column * window.taps() * window.channels,
+                        std::min(kPanel, filters - column), out.from(0, column))) {
+        isFinite = false;
       }
     }
-  }
-  return true;
+  });
+  return isFinite;
 }
 
 }  // namespace stridewise::kernels

@@ -5,12 +5,17 @@
 #include <vector>
 
 #include "kernels/simd/simd.h"
+#include "parallel/parallel.h"
 
 namespace stridewise::kernels {
 namespace {
 
 /// Lines that share their lists of taps. A band is crossed once for each run, so it stays in cache.
 constexpr Index kMostLinesInBand = 8;
+
+/// With fewer lines than this, as in a sound, threads share runs of at most that length.
+constexpr Index kFewestLinesToShare = 8;
+constexpr Index kMostPositionsInSharedRun = 256;
 
 /// Positions along one axis that share a range of taps inside the image.
 struct AxisRun {
@@ -23,9 +28,7 @@ struct AxisRun {
 
 /// How many taps lie less than `distance` from the window's start.
 Index tapsWithin(const WindowAxis& axis, std::int64_t distance) {
-  if (distance <= 0) return 0;
-  return static_cast<Index>(
-      std::min<std::int64_t>(axis.kernel, (distance + axis.dilation - 1) / axis.dilation));
+  return stepsWithin(distance, axis.dilation, axis.kernel);
 }
 
 std::int64_t windowStart(const WindowAxis& axis, Index position) {
@@ -38,42 +41,45 @@ AxisRun axisRunAt(const WindowAxis& axis, Index position) {
           tapsWithin(axis, axis.input - start + axis.padEnd)};
 }
 
-std::vector<AxisRun> axisRuns(const WindowAxis& axis, Index mostPositions) {
-  std::vector<AxisRun> runs;
-  for (Index position = 0; position < axis.output; ++position) {
-    const AxisRun next = axisRunAt(axis, position);
-    if (!runs.empty() && runs.back().count < mostPositions &&
-        runs.back().tapBegin == next.tapBegin && runs.back().tapEnd == next.tapEnd &&
-        runs.back().paddedTaps == next.paddedTaps) {
-      ++runs.back().count;
-    } else {
-      runs.push_back(next);
-    }
+/// The longest run from `position` on, of at most `mostPositions`.
+AxisRun longestRunAt(const WindowAxis& axis, Index position, Index mostPositions) {
+  AxisRun run = axisRunAt(axis, position);
+  for (; run.count < std::min(mostPositions, axis.output - position); ++run.count) {
+    const AxisRun next = axisRunAt(axis, position + run.count);
+    if (run.tapBegin != next.tapBegin || run.tapEnd != next.tapEnd ||
+        run.paddedTaps != next.paddedTaps)
+      break;
   }
-  return runs;
+  return run;
 }
 
 Index tapCoordinate(const WindowAxis& axis, const AxisRun& run, Index tap) {
   return static_cast<Index>(windowStart(axis, run.first) + std::int64_t{tap} * axis.dilation);
 }
 
-void listTaps(const Window& window, Index image, const AxisRun& z, const AxisRun& y,
-              const AxisRun& x, std::vector<Tap>& taps) {
+std::span<Tap> listTaps(const Window& window, Index image, const AxisRun& z, const AxisRun& y,
+                        const AxisRun& x, Tap* const taps) {
   const auto& [depth, height, width] = window.axes;
-  taps.clear();
+  Tap* next = taps;
   for (Index i = z.tapBegin; i < z.tapEnd; ++i) {
     const Index plane = image * depth.input + tapCoordinate(depth, z, i);
     for (Index j = y.tapBegin; j < y.tapEnd; ++j) {
       const Index line = plane * height.input + tapCoordinate(height, y, j);
       for (Index k = x.tapBegin; k < x.tapEnd; ++k) {
-        taps.push_back({(line * width.input + tapCoordinate(width, x, k)) * window.channels,
-                        (i * height.kernel + j) * width.kernel + k});
+        *next++ = {(line * width.input + tapCoordinate(width, x, k)) * window.channels,
+                   (i * height.kernel + j) * width.kernel + k};
       }
     }
   }
+  return {taps, next};
 }
 
 }  // namespace
+
+Index stepsWithin(int64_t distance, Index step, Index count) {
+  if (distance <= 0) return 0;
+  return static_cast<Index>(std::min<int64_t>(count, (distance + step - 1) / step));
+}
 
 void clearPadding(const Window& window, size_t itemSize, std::byte* images) {
   const auto& [depth, height, width] = window.axes;
@@ -100,28 +106,41 @@ void clearPadding(const Window& window, size_t itemSize, std::byte* images) {
   std::fill(gap, pixel(window.batch * padded(depth), 0, 0), std::byte{0});
 }
 
-void forEachWindowRun(const Window& window, const std::function<void(const WindowRun&)>& visit) {
-  const auto& [depth, height, width] = window.axes;
-  const std::vector<AxisRun> bands = axisRuns(height, kMostLinesInBand);
-  const std::vector<AxisRun> lineRuns = axisRuns(width, width.output);
+void forEachWindowRun(const Window& window, FunctionRef<void(const WindowRun&)> visit) {
+  const WindowAxis& depth = window.axes[0];
+  const WindowAxis& height = window.axes[1];
+  const WindowAxis& width = window.axes[2];
+  const Index lines = window.batch * depth.output * height.output;
+  // Where a run is cut may change the order of a sum, so it does not depend on the threads.
+  const bool sharesRuns = lines < kFewestLinesToShare;
+  std::vector<AxisRun> runs;
+  for (Index x = 0; x < width.output; x += runs.back().count) {
+    runs.push_back(longestRunAt(width, x, sharesRuns ? kMostPositionsInSharedRun : width.output));
+  }
   // A stride longer than the image never steps from one pixel to another, and may overflow.
   const Index step = std::min(width.stride, width.input) * window.channels;
   const Index lineStep = std::min(height.stride, height.input) * width.input * window.channels;
-  std::vector<Tap> taps;
-  for (Index plane = 0; plane < window.batch * depth.output; ++plane) {
-    const AxisRun z = axisRunAt(depth, plane % depth.output);
-    for (const AxisRun& y : bands) {
+  int64_t mostTaps = 1;
+  for (const WindowAxis& axis : window.axes) mostTaps *= std::min(axis.kernel, axis.input);
+  const ThreadScratch<Tap> scratch(mostTaps);
+
+  const auto visitLines = [&](Index line, Index end, std::span<const AxisRun> part, int thread) {
+    for (AxisRun y{}; line < end; line += y.count) {
+      const Index plane = line / height.output;
+      const AxisRun z = axisRunAt(depth, plane % depth.output);
+      y = longestRunAt(height, line % height.output, std::min(kMostLinesInBand, end - line));
       const double paddedLines = static_cast<double>(z.paddedTaps * y.paddedTaps);
-      for (const AxisRun& x : lineRuns) {
-        listTaps(window, plane / depth.output, z, y, x, taps);
+      for (const AxisRun& x : part) {
+        const std::span<Tap> taps =
+            listTaps(window, plane / depth.output, z, y, x, scratch[thread]);
         WindowRun run{taps,
-                      (plane * height.output + y.first) * width.output + x.first,
+                      line * width.output + x.first,
                       x.count,
                       taps.empty() ? 0 : step,
                       paddedLines * static_cast<double>(x.paddedTaps),
                       !taps.empty() && x.tapEnd - x.tapBegin == width.kernel};
         visit(run);
-        for (Index line = 1; line < y.count; ++line) {
+        for (Index i = 1; i < y.count; ++i) {
           HWY_UNROLL(1)
           for (Tap& tap : taps) tap.offset += lineStep;
           run.first += width.output;
@@ -129,7 +148,15 @@ void forEachWindowRun(const Window& window, const std::function<void(const Windo
         }
       }
     }
-  }
+  };
+  const Index count = sharesRuns ? std::ssize(runs) : lines;
+  const int64_t elements = int64_t{lines} * width.output * window.channels;
+  parallelFor(count, elements / std::max<Index>(count, 1) * (2 * mostTaps + 8),
+              [&](Index begin, Index end, int thread) {
+                const std::span<const AxisRun> all = runs;
+                visitLines(sharesRuns ? 0 : begin, sharesRuns ? lines : end,
+                           sharesRuns ? all.subspan(begin, end - begin) : all, thread);
+              });
 }
 
 }  // namespace stridewise::kernels

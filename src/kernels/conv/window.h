@@ -2,9 +2,10 @@
 
 #include <array>
 #include <cstddef>
-#include <functional>
+#include <cstdint>
 #include <span>
 
+#include "base/function_ref.h"
 #include "base/index.h"
 
 namespace stridewise::kernels {
@@ -21,6 +22,9 @@ struct WindowAxis {
 
   bool operator==(const WindowAxis&) const = default;
 };
+
+/// How many of `count` points that lie `step` apart are less than `distance` from the first.
+Index stepsWithin(int64_t distance, Index step, Index count);
 
 /// A window sliding over a batch of contiguous channels-last images: the geometry of convolution
 /// and pooling. Images of lower rank have leading axes of length 1.
@@ -53,7 +57,8 @@ struct WindowRun {
   bool hasWholeLines = false;  ///< Whether there are taps, and the last axis cuts none off.
 };
 
-/// Visits every position once, so that kernels need no border cases of their own.
-void forEachWindowRun(const Window& window, const std::function<void(const WindowRun&)>& visit);
+/// Visits every position once, so that kernels need no border cases of their own. The visits are
+/// tasks of a `parallelFor`.
+void forEachWindowRun(const Window& window, FunctionRef<void(const WindowRun&)> visit);
 
 }  // namespace stridewise::kernels

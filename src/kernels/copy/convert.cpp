@@ -5,6 +5,7 @@
 #include "kernels/copy/convert_lanes.h"
 #include "kernels/copy/copy.h"
 #include "kernels/simd/barriers.h"
+#include "parallel/walk_parts.h"
 #include "tensor/walk.h"
 
 namespace stridewise::kernels {
@@ -128,10 +129,12 @@ void convertInto(const Tensor& target, const Tensor& source) {
   Walk walk(target.shape(), {&target, &source});
   walk.orderBy(0);
   walk.collapse();
-  const bool hasRows = walk.rank() > 0 && walk.axis(walk.rank() - 1).stride[0] == 1;
-  const Walk::Axis row = hasRows ? walk.takeInner() : Walk::Axis{};
-  walk.forEach([&](const Walk::Pointers& at) {
-    convertRow(target.dtype(), at[0], source.dtype(), at[1], row.stride[1], row.size);
+  forEachPart(walk, 8, [&](Walk& part) {
+    const bool hasRows = part.rank() > 0 && part.axis(part.rank() - 1).stride[0] == 1;
+    const Walk::Axis row = hasRows ? part.takeInner() : Walk::Axis{};
+    part.forEach([&](const Walk::Pointers& at) {
+      convertRow(target.dtype(), at[0], source.dtype(), at[1], row.stride[1], row.size);
+    });
   });
 }
 

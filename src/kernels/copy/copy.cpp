@@ -4,6 +4,8 @@
 
 #include "kernels/copy/copy_bytes.h"
 #include "kernels/copy/plane_copier.h"
+#include "parallel/parallel.h"
+#include "parallel/walk_parts.h"
 #include "tensor/walk.h"
 
 namespace stridewise::kernels {
@@ -31,16 +33,20 @@ Walk::Axis takeCopyRows(Walk& walk, CopyAxis columns, size_t width) {
 void copyInto(const Tensor& target, const Tensor& source) {
   if (target.size() == 0) return;
   const size_t width = target.itemSize();
-  if (source.size() == target.size() && target.isContiguous() && source.isContiguous()) {
+  const int64_t cost = 2 * static_cast<int64_t>(width);
+  if (source.size() == target.size() && target.isContiguous() && source.isContiguous() &&
+      !isWorthSharing(cost * target.size())) {
     copyBytes(target.bytes(), source.bytes(), static_cast<size_t>(target.size()) * width);
     return;
   }
   Walk walk(target.shape(), {&target, &source});
   walk.orderBy(0);
   walk.collapse();
-  const CopyAxis columns = copyAxisOf(walk.takeInner());
-  const PlaneCopier copyPlane(width, copyAxisOf(takeCopyRows(walk, columns, width)), columns);
-  walk.forEach([&](const Walk::Pointers& at) { copyPlane(at[0], at[1]); });
+  forEachPart(walk, cost, [width](Walk& part) {
+    const CopyAxis columns = copyAxisOf(part.takeInner());
+    const PlaneCopier copyPlane(width, copyAxisOf(takeCopyRows(part, columns, width)), columns);
+    part.forEach([&](const Walk::Pointers& at) { copyPlane(at[0], at[1]); });
+  });
 }
 
 Tensor copyOf(const Tensor& source) {

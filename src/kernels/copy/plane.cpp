@@ -1,16 +1,9 @@
 #include "kernels/copy/plane.h"
 
 #include "kernels/copy/convert.h"
+#include "kernels/copy/plane_copier.h"
 
 namespace stridewise::kernels {
-namespace {
-
-Tensor viewOfPlane(const Tensor& tensor, const Plane& plane) {
-  return tensor.view({plane.outer.size, plane.inner.size}, {plane.outer.stride, plane.inner.stride},
-                     elementsBefore(tensor, plane.origin));
-}
-
-}  // namespace
 
 Index elementsBefore(const Tensor& x, const std::byte* at) {
   // Counted from the start of the storage, since the distance in bytes may not fit an `Index`.
@@ -27,12 +20,23 @@ Tensor reversedAlong(const Tensor& x, size_t axis) {
   return x.view(x.shape(), strides, (x.dim(axis) - 1) * x.stride(axis));
 }
 
-void convertPlane(const Tensor& target, const Plane& to, const Tensor& source, const Plane& from) {
-  if (to.outer.size == 1 && (to.inner.stride == 1 || to.inner.size == 1)) {
-    convertRow(target.dtype(), to.origin, source.dtype(), from.origin, from.inner.stride,
-               to.inner.size);
-  } else {
-    convertInto(viewOfPlane(target, to), viewOfPlane(source, from));
+void convertPlane(DType target, std::byte* to, DType source, const Plane& from) {
+  const size_t width = itemSize(target);
+  Run rows = from.outer;
+  Run columns = from.inner;
+  if (columns.size == 1 || rows.stride == int64_t{columns.stride} * columns.size) {
+    columns = {rows.size * columns.size, columns.size == 1 ? rows.stride : columns.stride};
+    rows = {};
+  }
+  if (target == source && rows.size > 1) {
+    PlaneCopier(width, {rows.size, columns.size, rows.stride}, {columns.size, 1, columns.stride})(
+        to, from.origin);
+    return;
+  }
+  for (Index row = 0; row < rows.size; ++row) {
+    convertRow(target, advanceBytes(to, row * columns.size, width), source,
+               advanceBytes(from.origin, row * rows.stride, itemSize(source)), columns.stride,
+               columns.size);
   }
 }
 

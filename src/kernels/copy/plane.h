@@ -35,8 +35,8 @@ Index elementsBefore(const Tensor& x, const std::byte* at);
 /// A view with one axis backwards.
 Tensor reversedAlong(const Tensor& x, size_t axis);
 
-/// Converts between planes of one shape, each lying in the storage of the tensor beside it.
-void convertPlane(const Tensor& target, const Plane& to, const Tensor& source, const Plane& from);
+/// Converts a plane that is not empty into rows with no gaps.
+void convertPlane(DType target, std::byte* to, DType source, const Plane& from);
 
 /// Takes the axis that a kernel should loop over: the one along which the first operand is densest,
 /// or the longest if that one is too short to be worth a call.

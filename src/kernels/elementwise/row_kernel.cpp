@@ -3,6 +3,7 @@
 #include <array>
 
 #include "kernels/elementwise/row_loops.h"
+#include "parallel/parallel.h"
 
 namespace stridewise::kernels {
 namespace {
@@ -34,6 +35,18 @@ Stream repeated(std::byte* group, const std::byte* element, size_t itemSize) {
     hn::StoreU(copies, d, reinterpret_cast<uint8_t*>(group) + i * kGroup);
   }
   return {group, 0};
+}
+
+void RowKernel::runShared(std::byte* out, const RowInputs& in, Index count) const {
+  constexpr Index kPiece = 64 * kGroup;
+  if (count <= kPiece) return run(out, in, count);
+  const Index pieces = ceilDiv(count, kPiece);
+  parallelFor(pieces, kPiece * cost(), [&](Index begin, Index end, int) {
+    const auto start = static_cast<size_t>(begin * kPiece);
+    run(out + start * itemSize(result),
+        {in.a.skipping(start * itemSize(a)), in.b.skipping(start * itemSize(b)), in.alpha, in.beta},
+        (end == pieces ? count : end * kPiece) - begin * kPiece);
+  });
 }
 
 void RowKernel::runRagged(std::byte* out, const RowInputs& in, Index count) const {

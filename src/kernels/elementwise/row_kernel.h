@@ -73,6 +73,12 @@ struct RowKernel {
     }
   }
 
+  /// As `run`, shared between threads if the row is long.
+  void runShared(std::byte* out, const RowInputs& in, Index count) const;
+
+  /// Of one element, as `parallelFor` counts.
+  int64_t cost() const { return light == LightOp::None ? 20 : 8; }
+
   void runRagged(std::byte* out, const RowInputs& in, Index count) const;
 };
 

@@ -3,6 +3,7 @@
 #include "kernels/copy/staging.h"
 #include "kernels/elementwise/row_loops.h"
 #include "kernels/simd/barriers.h"
+#include "parallel/walk_parts.h"
 
 namespace stridewise::kernels {
 namespace {
@@ -53,12 +54,15 @@ void select(const Tensor& target, const Tensor& condition, const Tensor& x, cons
   const auto blend = visitWidth(width, []<class T>() { return &blendRun<T>; });
   Walk walk(target.shape(), {&target, &condition, &x, &y});
   walk.orderBy(0);
-  Stage flags(condition, DType::Bool, 1);
-  Stage whenTrue(x, target.dtype(), 2);
-  Stage whenFalse(y, target.dtype(), 3);
-  forEachBlock(walk, WalkBlock::kMaxSize, [&](const WalkBlock& block) {
-    blend(block.at(0, width), flags.read(block), whenTrue.read(block), whenFalse.read(block),
-          block.size());
+  walk.collapse();
+  forEachPart(walk, 3 * static_cast<int64_t>(width) + 1, [&](Walk& part) {
+    Stage flags(condition, DType::Bool, 1);
+    Stage whenTrue(x, target.dtype(), 2);
+    Stage whenFalse(y, target.dtype(), 3);
+    forEachBlock(part, WalkBlock::kMaxSize, [&](const WalkBlock& block) {
+      blend(block.at(0, width), flags.read(block), whenTrue.read(block), whenFalse.read(block),
+            block.size());
+    });
   });
 }
 

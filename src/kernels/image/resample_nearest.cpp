@@ -1,10 +1,11 @@
 #include <bit>
-#include <cstring>
 
+#include "kernels/copy/copy_bytes.h"
 #include "kernels/copy/gather_offsets.h"
 #include "kernels/copy/gather_runs.h"
 #include "kernels/elementwise/row_loops.h"
 #include "kernels/image/resample.h"
+#include "parallel/parallel.h"
 
 namespace stridewise::kernels {
 
@@ -33,20 +34,22 @@ void resampleNearest(const Tensor& target, const Tensor& source, const Taps& row
     offsets[i] = columns.first[i / pieces] * pieces + i % pieces;
   }
 
-  std::byte* to = target.bytes();
-  for (Index plane = 0; plane < source.dim(0); ++plane) {
-    for (Index y = 0; y < rows.count; ++y, to += targetRowBytes) {
+  const int64_t cost = 3 * static_cast<int64_t>(targetRowBytes);
+  parallelFor(source.dim(0) * rows.count, cost, [&](Index begin, Index end, int) {
+    for (Index row = begin; row < end; ++row) {
+      const Index y = row % rows.count;
+      std::byte* const to = target.bytes() + row * targetRowBytes;
       const std::byte* const from =
-          source.bytes() + (plane * source.dim(1) + rows.first[y]) * sourceRowBytes;
-      if (y > 0 && rows.first[y] == rows.first[y - 1]) {
-        std::memcpy(to, to - targetRowBytes, targetRowBytes);
+          source.bytes() + (row / rows.count * source.dim(1) + rows.first[y]) * sourceRowBytes;
+      if (row > begin && y > 0 && rows.first[y] == rows.first[y - 1]) {
+        copyBytes(to, to - targetRowBytes, targetRowBytes);
       } else if (pieces > 0) {
         gatherOffsets(to, from, offsets.data(), columns.count * pieces, pieceBytes);
       } else {
         gatherRuns(to, from, columns.first.data(), columns.count, pixelBytes, pixelBytes);
       }
     }
-  }
+  });
 }
 
 }  // namespace stridewise::kernels

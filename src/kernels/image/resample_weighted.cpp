@@ -5,6 +5,7 @@
 #include "kernels/elementwise/row_loops.h"
 #include "kernels/elementwise/unary.h"
 #include "kernels/image/resample.h"
+#include "parallel/parallel.h"
 
 // Each source row that is needed is first resized along its width, into a ring of rows. Each target
 // row is then a weighted sum of rows in the ring.
@@ -176,22 +177,21 @@ void resampleIn(const Tensor& target, const Tensor& source, const Taps& rows, co
   }
 
   const int64_t ringRow = int64_t{targetRow} + kLanes<Sum>;
-  const Buffer<Sum> ring((rows.width + int64_t{1}) * ringRow);
-  Sum* const sums = ring.data() + rows.width * ringRow;
-  const Buffer<Index> held(rows.width);
-  std::fill_n(held.data(), rows.width, -1);
-
   const bool readsBytes =
       source.dtype() == DType::UInt8 && kSumDType == DType::Float32 && channels > 1;
-  const Buffer<Sum> converted(readsBytes || source.dtype() == kSumDType ? 0 : sourceRow);
-  const auto resized = [&](Index y) __attribute__((noinline)) -> const Sum* {
-    Sum* const slot = ring.data() + y % rows.width * ringRow;
-    if (std::exchange(held[y % rows.width], y) == y) return slot;
+  const Index rowCount = source.dim(0) * rows.count;
+  const int64_t cost = int64_t{targetRow} * 4 * (rows.width + columns.width);
+  const ThreadScratch<Sum> rings((rows.width + int64_t{1}) * ringRow);
+  const ThreadScratch<Index> held(rows.width);
+  const ThreadScratch<Sum> converted(readsBytes || source.dtype() == kSumDType ? 0 : sourceRow);
+  const auto resized = [&](Index y, int thread) __attribute__((noinline)) -> const Sum* {
+    Sum* const slot = rings[thread] + y % rows.width * ringRow;
+    if (std::exchange(held[thread][y % rows.width], y) == y) return slot;
     const std::byte* const from = advanceBytes(source.bytes(), y * sourceRow, source.itemSize());
     if (!readsBytes) {
       const bool converts = source.dtype() != kSumDType;
-      if (converts) convertRow(kSumDType, converted.data(), source.dtype(), from, 1, sourceRow);
-      const Sum* const row = converts ? converted.data() : reinterpret_cast<const Sum*>(from);
+      if (converts) convertRow(kSumDType, converted[thread], source.dtype(), from, 1, sourceRow);
+      const Sum* const row = converts ? converted[thread] : reinterpret_cast<const Sum*>(from);
       resizeRow(slot, row, pass);
       redoShortRuns(slot, row, pass, columns, shortRuns);
     } else if constexpr (kSumDType == DType::Float32) {
@@ -200,17 +200,21 @@ void resampleIn(const Tensor& target, const Tensor& source, const Taps& rows, co
     return slot;
   };
 
-  std::byte* to = target.bytes();
-  for (Index plane = 0; plane < source.dim(0); ++plane) {
-    for (Index y = 0; y < rows.count; ++y, to += targetRow * target.itemSize()) {
+  parallelFor(rowCount, cost, [&](Index firstRow, Index endRow, int thread) {
+    std::fill_n(held[thread], rows.width, -1);
+    Sum* const sums = rings[thread] + rows.width * ringRow;
+    for (Index row = firstRow; row < endRow; ++row) {
+      const Index plane = row / rows.count;
+      const Index y = row % rows.count;
+      std::byte* const to = advanceBytes(target.bytes(), row * targetRow, target.itemSize());
       const auto [begin, end] = rows.read[y];
       const Index first = plane * source.dim(1) + rows.first[y] + begin;
       const double* const weight = &rows.weights[y * rows.width + begin];
       Sum* const out = target.dtype() == kSumDType ? reinterpret_cast<Sum*>(to) : sums;
-      const Sum* partial = resized(first);
+      const Sum* partial = resized(first, thread);
       if (end - begin == 1) std::copy_n(partial, targetRow, out);
       for (Index k = 1; k < end - begin; ++k, partial = out) {
-        blendRows<Sum>(out, partial, k == 1 ? weight[0] : 1, resized(first + k), weight[k],
+        blendRows<Sum>(out, partial, k == 1 ? weight[0] : 1, resized(first + k, thread), weight[k],
                        targetRow);
       }
       if (out != sums) continue;
@@ -222,7 +226,7 @@ void resampleIn(const Tensor& target, const Tensor& source, const Taps& rows, co
       storeSums(to + done, target.dtype(), reinterpret_cast<std::byte*>(sums + done), kSumDType,
                 targetRow - done);
     }
-  }
+  });
 }
 
 }  // namespace

@@ -1,8 +1,11 @@
 #include "kernels/indexing/gather.h"
 
+#include <atomic>
+
 #include "kernels/copy/copy_bytes.h"
 #include "kernels/copy/gather_offsets.h"
 #include "kernels/indexing/offset_reader.h"
+#include "parallel/walk_parts.h"
 
 namespace stridewise::kernels {
 namespace {
@@ -18,27 +21,28 @@ void gatherRows(std::byte* to, const std::byte* base, size_t width, const int32_
 
 bool gather(const Tensor& target, const Lookup& source) {
   const size_t width = target.itemSize();
-  Walk walk(target.shape(), {&source.indices, &source.base});
+  Walk walk(target.shape(), {&source.indices, &source.base, &target});
   walk.collapse();
   const Walk::Axis inner = walk.rank() > 0 ? walk.axis(walk.rank() - 1) : Walk::Axis{};
   const bool picksRows =
       inner.stride[OffsetReader::kIndices] == 0 && inner.stride[OffsetReader::kBase] == 1;
   const Index length = picksRows ? walk.takeInner().size : 1;
 
-  OffsetReader reader(source.indices, source.axis);
-  std::byte* to = target.bytes();
-  bool valid = true;
-  forEachBlock(walk, OffsetReader::kMaxCount, [&](const WalkBlock& block) {
-    const int32_t* const offsets = valid ? reader.read(block) : nullptr;
-    valid = offsets != nullptr;
-    if (!valid) return;
-    const std::byte* const base = block.at(OffsetReader::kBase, width);
-    if (picksRows) {
-      gatherRows(to, base, width, offsets, block.size(), static_cast<size_t>(length) * width);
-    } else {
-      gatherOffsets(to, base, offsets, block.size(), width);
-    }
-    to = advanceBytes(to, block.size() * length, width);
+  const size_t rowBytes = static_cast<size_t>(length) * width;
+  std::atomic<bool> valid = true;
+  forEachPart(walk, 2 * static_cast<int64_t>(rowBytes) + 8, [&](Walk& part) {
+    OffsetReader reader(source.indices, source.axis);
+    forEachBlock(part, OffsetReader::kMaxCount, [&](const WalkBlock& block) {
+      const int32_t* const offsets = valid ? reader.read(block) : nullptr;
+      if (offsets == nullptr) return valid.store(false);
+      std::byte* const to = block.at(OffsetReader::kOther, width);
+      const std::byte* const base = block.at(OffsetReader::kBase, width);
+      if (picksRows) {
+        gatherRows(to, base, width, offsets, block.size(), rowBytes);
+      } else {
+        gatherOffsets(to, base, offsets, block.size(), width);
+      }
+    });
   });
   return valid;
 }

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "kernels/simd/simd.h"
+#include "kernels/simd/products.h"
+#include "parallel/parallel.h"
 
 namespace stridewise::kernels {
 namespace {
@@ -23,7 +24,7 @@ HWY_NOINLINE void addDotProducts(const T* vector, const T* lines, Index stride, 
   for (; k + kLanes<T> <= length; k += kLanes<T>) {
     const auto factor = hn::LoadU(tag, vector + k);
     for (int i = 0; i < kLines; ++i) {
-      sums[i] = hn::Add(sums[i], hn::Mul(factor, hn::LoadU(tag, lines + i * stride + k)));
+      sums[i] = mulAdd(factor, hn::LoadU(tag, lines + i * stride + k), sums[i]);
     }
   }
   for (int i = 0; i < kLines; ++i) out[i] += hn::ReduceSum(tag, sums[i]);
@@ -45,7 +46,7 @@ HWY_NOINLINE void addScaledLines(const T* factors, Index factorStride, const T* 
   for (; k + kLanes<T> <= length; k += kLanes<T>) {
     auto sum = hn::Mul(scales[0], hn::LoadU(tag, lines + k));
     for (int i = 1; i < kLines; ++i) {
-      sum = hn::Add(sum, hn::Mul(scales[i], hn::LoadU(tag, lines + i * stride + k)));
+      sum = mulAdd(scales[i], hn::LoadU(tag, lines + i * stride + k), sum);
     }
     hn::StoreU(hn::Add(hn::LoadU(tag, out + k), sum), tag, out + k);
   }
@@ -86,12 +87,21 @@ bool multiplyVector(const Matrix<T>& row, const Matrix<T>& matrix, T* out) {
   // Narrow rows are better served by the tile kernel, which keeps its sums in registers.
   const bool rowsAreContiguous = matrix.columnStride == 1 && matrix.columns > kPanelWidth<T>;
   if (!columnsAreContiguous && !rowsAreContiguous) return false;
-  std::fill_n(out, matrix.columns, T{0});
-  if (rowsAreContiguous) {
-    sumScaledRows(row, matrix, out);
-  } else {
-    dotEachColumn(row.data, matrix, out);
-  }
+  // Whole vectors, so that the same columns are left for the scalar loops however it is cut.
+  const Index width = rowsAreContiguous ? 128 : 4;
+  const Index count = ceilDiv(matrix.columns, width);
+  parallelFor(count, int64_t{matrix.rows} * width * sizeof(T), [&](Index begin, Index end, int) {
+    Matrix<T> part = matrix;
+    part.data = matrix.at(0, begin * width);
+    part.columns = (end == count ? matrix.columns : end * width) - begin * width;
+    T* const sums = out + begin * width;
+    std::fill_n(sums, part.columns, T{0});
+    if (rowsAreContiguous) {
+      sumScaledRows(row, part, sums);
+    } else {
+      dotEachColumn(row.data, part, sums);
+    }
+  });
   return true;
 }
 

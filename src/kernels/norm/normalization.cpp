@@ -8,7 +8,6 @@
 #include "kernels/reduce/reduce_terms.h"
 #include "kernels/reduce/reducers.h"
 #include "kernels/simd/simd.h"
-#include "tensor/buffer.h"
 
 namespace stridewise::kernels {
 namespace {
@@ -45,11 +44,17 @@ HWY_NOINLINE void scaleAndShiftAs(Plane to, Plane from, const T* scales, const T
   }
 }
 
+Lines floatLines(const Tensor& out, const Tensor& x, AxisRange axes) {
+  return {out, x, axes, out.dtype() == DType::Float64 ? DType::Float64 : DType::Float32};
+}
+
+/// Of an element, as `parallelFor` counts.
+constexpr int64_t kNormalizationCost = 24;
+
 /// The steps that the normalisations share. Each sweeps one block, which stays in the cache.
 class LineSteps {
  public:
-  LineSteps(const Tensor& out, const Tensor& x, AxisRange axes)
-      : lines_(out, x, axes, out.dtype() == DType::Float64 ? DType::Float64 : DType::Float32) {}
+  explicit LineSteps(const Lines& lines) : lines_(lines) {}
 
   const Lines& lines() const { return lines_; }
   DType dtype() const { return lines_.dtype(); }
@@ -140,7 +145,7 @@ class LineSteps {
  private:
   Totals totals_;
   alignas(16) std::byte centers_[LineBlock::kMaxLines * 8];
-  Lines lines_;
+  const Lines& lines_;
 };
 
 /// The scale and bias of a standardisation, laid out to match the blocks.
@@ -195,8 +200,9 @@ class LineWeights {
 
 void softmaxInto(const Tensor& out, const Tensor& x, AxisRange axes) {
   if (out.size() == 0) return;
-  LineSteps steps(out, x, axes);
-  steps.lines().forEachBlock([&](const LineBlock& block) {
+  const Lines lines = floatLines(out, x, axes);
+  lines.forEachBlock(kNormalizationCost, [&](const LineBlock& block) {
+    LineSteps steps(lines);
     steps.sumExponentials(block, nullptr);
     for (double& sum : steps.sums(block)) sum = 1 / sum;
     steps.applySums(block, block.to);
@@ -205,10 +211,11 @@ void softmaxInto(const Tensor& out, const Tensor& x, AxisRange axes) {
 
 void logSoftmaxInto(const Tensor& out, const Tensor& x, AxisRange axes) {
   if (out.size() == 0) return;
-  LineSteps steps(out, x, axes);
-  const Buffer<std::byte> scratch(LineSteps::kScratchElements * itemSize(steps.dtype()));
-  steps.lines().forEachBlock([&](const LineBlock& block) {
-    steps.sumExponentials(block, scratch.data());
+  const Lines lines = floatLines(out, x, axes);
+  lines.forEachBlock(kNormalizationCost, [&](const LineBlock& block) {
+    LineSteps steps(lines);
+    alignas(16) std::byte scratch[LineSteps::kScratchElements * sizeof(double)];
+    steps.sumExponentials(block, scratch);
     // Two subtractions, since the logarithm may be far smaller than the maximum.
     steps.subtractCenters(block);
     for (double& sum : steps.sums(block)) sum = -std::log(sum);
@@ -218,11 +225,12 @@ void logSoftmaxInto(const Tensor& out, const Tensor& x, AxisRange axes) {
 
 void normalizeInto(const Tensor& out, const Tensor& x, AxisRange axes) {
   if (out.size() == 0) return;
-  LineSteps steps(out, x, axes);
+  const Lines lines = floatLines(out, x, axes);
   // The inverse of a subnormal norm would overflow.
-  const double largest = steps.dtype() == DType::Float32 ? std::numeric_limits<float>::max()
+  const double largest = lines.dtype() == DType::Float32 ? std::numeric_limits<float>::max()
                                                          : std::numeric_limits<double>::max();
-  steps.lines().forEachBlock([&](const LineBlock& block) {
+  lines.forEachBlock(kNormalizationCost, [&](const LineBlock& block) {
+    LineSteps steps(lines);
     steps.reduce(Reduction::SumSquare, block, block.from);
     for (double& sum : steps.sums(block))
       sum = sum == 0 ? 0 : std::min(1 / std::sqrt(sum), largest);
@@ -239,14 +247,14 @@ void standardizeInto(const Tensor& out, const Tensor& x, AxisRange axes,
     convertInto(parameters.inverseDeviation, nan);
     return;
   }
-  LineSteps steps(out, x, axes);
-  const Lines& lines = steps.lines();
+  const Lines lines = floatLines(out, x, axes);
   std::optional<LineWeights> weights;
   if (parameters.scale || parameters.bias) weights.emplace(lines, x.shape(), axes, parameters);
   const Tensor mean = parameters.mean ? lines.arrange(parameters.mean.shape()) : Tensor();
   const Tensor inverse = mean ? lines.arrange(mean.shape()) : Tensor();
 
-  lines.forEachBlock([&](const LineBlock& block) {
+  lines.forEachBlock(kNormalizationCost, [&](const LineBlock& block) {
+    LineSteps steps(lines);
     const auto record = [&](const Tensor& statistic) {
       if (!statistic) return;
       convertRow(steps.dtype(),

@@ -77,7 +77,7 @@ void cumsumInto(const Tensor& out, const Tensor& x, size_t axis, bool exclusive,
                       : isWide ? cumsumBlock<uint64_t, uint64_t>
                                : cumsumBlock<uint32_t, uint32_t>;
   Lines(out, x, {axis, axis + 1}, out.itemSize() < 4 ? widened : out.dtype())
-      .forEachBlock([&](const LineBlock& block) { kernel(block, exclusive, reverse); });
+      .forEachBlock(16, [&](const LineBlock& block) { kernel(block, exclusive, reverse); });
 }
 
 }  // namespace stridewise::kernels

@@ -1,6 +1,7 @@
 #include "kernels/reduce/lines.h"
 
 #include "kernels/copy/convert.h"
+#include "parallel/parallel.h"
 
 namespace stridewise::kernels {
 namespace {
@@ -60,23 +61,28 @@ Tensor Lines::arrange(const Extents& shape) const {
   return Tensor::empty(dtype(), shape, target_.memoryOrder());
 }
 
-LineBlock Lines::blockFrom(Index line) const {
+void Lines::forEachBlock(int64_t elementCost, FunctionRef<void(const LineBlock&)> visit) const {
   const bool byRows = spacing_ == 1;
-  const Index column = line % spacing_;
   const Index usual = std::clamp<Index>(byRows ? kLineBlockElements / length_ : spacing_, 1,
                                         LineBlock::kMaxLines / 2);
-  const Index left = byRows ? lineCount_ - line : spacing_ - column;
-  const Index lines = left < 2 * usual ? left : usual;
-  const Run outer = byRows ? Run{lines, length_} : Run{length_, spacing_};
-  const Run inner{byRows ? length_ : lines, 1};
-  const auto planeOf = [&](const Tensor& x) {
-    return Plane{advanceBytes(x.bytes(), (line - column) * length_ + column, x.itemSize()), outer,
-                 inner};
-  };
-  return {planeOf(source_), planeOf(target_), byRows, line};
-}
-
-void Lines::finish() const {
+  // The last block of each run of evenly spaced lines takes what is left over.
+  const Index run = byRows ? lineCount_ : spacing_;
+  const Index blocksInRun = std::max<Index>(run / usual, 1);
+  const int64_t cost = elementCost * usual * length_;
+  parallelFor(lineCount_ / run * blocksInRun, cost, [&](Index begin, Index end, int) {
+    for (Index block = begin; block < end; ++block) {
+      const Index first = block % blocksInRun * usual;
+      const Index lines = (block + 1) % blocksInRun == 0 ? run - first : usual;
+      const Index line = block / blocksInRun * run + first;
+      const Index offset = byRows ? line * length_ : (line - first) * length_ + first;
+      const Run outer = byRows ? Run{lines, length_} : Run{length_, spacing_};
+      const Run inner{byRows ? length_ : lines, 1};
+      const auto planeOf = [&](const Tensor& x) {
+        return Plane{advanceBytes(x.bytes(), offset, x.itemSize()), outer, inner};
+      };
+      visit({planeOf(source_), planeOf(target_), byRows, line});
+    }
+  });
   if (target_.storage() != out_.storage()) convertInto(out_, target_);
 }
 

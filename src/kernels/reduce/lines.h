@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/function_ref.h"
 #include "kernels/copy/plane.h"
 
 namespace stridewise::kernels {
@@ -40,21 +41,11 @@ class Lines {
   /// How many elements come before `at`, which is in the `to` of a block.
   Index positionOf(const std::byte* at) const { return elementsBefore(target_, at); }
 
-  /// Calls `visit` with blocks that fit the cache where they can, and then completes `out`.
-  template <class Visitor>
-  void forEachBlock(const Visitor& visit) const {
-    for (Index line = 0; line < lineCount_;) {
-      const LineBlock block = blockFrom(line);
-      visit(block);
-      line += block.lineCount();
-    }
-    finish();
-  }
+  /// Calls `visit` with blocks that fit the cache where they can, as tasks of a `parallelFor`, and
+  /// then completes `out`.
+  void forEachBlock(int64_t elementCost, FunctionRef<void(const LineBlock&)> visit) const;
 
  private:
-  LineBlock blockFrom(Index line) const;
-  void finish() const;
-
   const Tensor& out_;
   Tensor source_;
   Tensor target_;

@@ -6,6 +6,7 @@
 #include "kernels/copy/convert.h"
 #include "kernels/reduce/reduce_tile.h"
 #include "kernels/simd/simd.h"
+#include "parallel/parallel.h"
 
 namespace stridewise::kernels {
 namespace {
@@ -58,37 +59,32 @@ HWY_NOINLINE void divideShortSums(Totals& totals, Index size, Index count) {
 /// Computes one tile of outputs after another.
 class ReduceJob {
  public:
-  ReduceJob(const Tensor& out, const Tensor& x, AxisSet axes, Reduction reduction,
-            double correction)
+  ReduceJob(const Tensor& out, const Tensor& x, const TileReducer& tiles, Reduction reduction,
+            double correction, Index pieces)
       : out_(out),
         x_(x),
         reduction_(reduction),
         recipe_(recipeFor(reduction)),
         count_(x.size() / out.size()),
         correction_(correction),
-        tiles_(x, axes, locates()),
+        tiles_(tiles),
+        pieces_(pieces),
         reducer_(chooseReducer()) {}
 
-  void run() {
-    Walk walk(out_.shape(), {&x_, &out_});
-    walk.orderBy(0);
-    walk.collapse();
-    const Walk::Axis axis = takeKernelAxis(walk, ceilDiv<Index>(256, tiles_.runLength()));
-    // Tiles are equal, so that the last one is not a sliver.
-    const Index tile =
-        ceilDiv<Index>(ceilDiv(axis.size, ceilDiv(axis.size, Totals::kCapacity)), 64) * 64;
-    walk.forEach([&](const Walk::Pointers& at) {
-      for (Index first = 0, size = 0; first < axis.size; first += size) {
-        size = std::min(tile, axis.size - first);
-        const DType dtype = computeTile(advanceBytes(at[0], first * axis.stride[0], x_.itemSize()),
-                                        {size, axis.stride[0]});
-        store(advanceBytes(at[1], first * axis.stride[1], out_.itemSize()), {size, axis.stride[1]},
-              dtype);
-      }
-    });
+  /// Computes `size` outputs from `first` on along an axis of a walk over the input and output.
+  void run(const Walk::Pointers& at, const Walk::Axis& axis, Index first, Index size) {
+    const DType dtype = computeTile(advanceBytes(at[0], first * axis.stride[0], x_.itemSize()),
+                                    {size, axis.stride[0]});
+    store(advanceBytes(at[1], first * axis.stride[1], out_.itemSize()), {size, axis.stride[1]},
+          dtype);
   }
 
  private:
+  void reduce(Reduction reduction, Pass pass, std::byte* origin, Run kept) {
+    pass.join = reduction == Reduction::SumSquare ? Reduction::Sum : reduction;
+    tiles_.reduce(totals_, pass, origin, kept, pieces_);
+  }
+
   bool locates() const { return reduction_ >= Reduction::ArgMax; }
   bool readsTruth() const { return reduction_ == Reduction::Any || reduction_ == Reduction::All; }
 
@@ -118,13 +114,14 @@ class ReduceJob {
     if (pass.term == Term::Abs && reducer_.input == DType::UInt64) pass.term = Term::Itself;
     const bool isSpread = reduction_ == Reduction::Variance || reduction_ == Reduction::Std;
     if (isSpread || reduction_ == Reduction::LogSumExp) {
-      const Reducer& first = reducerFor(isSpread ? Reduction::Sum : Reduction::Max, reducer_.input);
-      tiles_.reduce(totals_, {first}, origin, kept);
+      const Reduction centering = isSpread ? Reduction::Sum : Reduction::Max;
+      const Reducer& first = reducerFor(centering, reducer_.input);
+      reduce(centering, {first}, origin, kept);
       if (isSpread) divide(size, static_cast<double>(count_));
       convertRow(reducer_.input, centers_, first.total, totals_.valueBytes, 1, size);
       pass.centers = centers_;
     }
-    tiles_.reduce(totals_, pass, origin, kept);
+    reduce(recipe_.base, pass, origin, kept);
 
     if (reduction_ == Reduction::Mean) return finishMean(size);
     auto* const values = totals_.values<double>();
@@ -158,9 +155,10 @@ class ReduceJob {
     Index first = 0;
     while (first < kept.size && !isFlat(first, values[first])) ++first;
     if (first == kept.size) return;
-    const std::vector<double> squares(values, values + kept.size);
-    tiles_.reduce(totals_, {reducerFor(Reduction::Sum, reducer_.input), Term::Deviation, centers_},
-                  origin, kept);
+    std::array<double, Totals::kCapacity> squares;
+    std::copy_n(values, kept.size, squares.data());
+    reduce(Reduction::Sum, {reducerFor(Reduction::Sum, reducer_.input), Term::Deviation, centers_},
+           origin, kept);
     for (Index i = 0; i < kept.size; ++i) {
       const double excess = isFlat(i, squares[i]) ? values[i] / count * values[i] : 0;
       values[i] = std::max(squares[i] - excess, 0.0);
@@ -218,11 +216,49 @@ class ReduceJob {
   /// Of the elements behind each output.
   Index count_;
   double correction_;
-  TileReducer tiles_;
+  const TileReducer& tiles_;
+  Index pieces_;
   const Reducer& reducer_;
   Totals totals_;
   alignas(16) std::byte centers_[Totals::kCapacity * 8];
 };
+
+/// A tile or a piece has at least this many elements, if the tensor has.
+constexpr Index kLeastReducedAtOnce = 1 << 15;
+
+/// Tiles and pieces decide the order of a sum, so they depend on sizes alone, never on threads.
+void reduceByTiles(const Tensor& out, const Tensor& x, AxisSet axes, Reduction reduction,
+                   double correction) {
+  const TileReducer tiles(x, axes, reduction >= Reduction::ArgMax);
+  Walk walk(out.shape(), {&x, &out});
+  walk.orderBy(0);
+  walk.collapse();
+  const Walk::Axis axis = takeKernelAxis(walk, ceilDiv<Index>(256, tiles.run().size));
+  const Index terms = std::max<Index>(x.size() / out.size(), 1);
+  // Columns stream best in wide tiles. Long rows lose nothing in short ones.
+  const bool hasLongRows = tiles.run().size >= 64 && isDenser(tiles.run().stride, axis.stride[0]);
+  const Index most = hasLongRows ? ceilDiv(kLeastReducedAtOnce, terms) : Totals::kCapacity;
+  // Tiles are equal, so that the last one is not a sliver.
+  const Index grain = hasLongRows ? 1 : 64;
+  const Index tile = ceilDiv(ceilDiv(axis.size, ceilDiv(axis.size, most)), grain) * grain;
+  const Index inLine = ceilDiv(axis.size, tile);
+  const Index count = inLine * walk.size();
+  const int64_t elements = int64_t{terms} * std::min(tile, axis.size);
+  const auto pieces = static_cast<Index>(
+      std::max<int64_t>(1, std::min<int64_t>({TileReducer::kMaxPieces / count,
+                                              elements / kLeastReducedAtOnce, terms / 256})));
+  const auto computeTiles = [&](Index begin, Index end, int) {
+    ReduceJob job(out, x, tiles, reduction, correction, pieces);
+    walk.forEach(begin / inLine, ceilDiv(end, inLine), [&](const Walk::Pointers& at) {
+      do {
+        const Index first = begin % inLine * tile;
+        job.run(at, axis, first, std::min(tile, axis.size - first));
+      } while (++begin < end && begin % inLine != 0);
+    });
+  };
+  // Threads share the pieces where there are more of those than tiles.
+  parallelFor(count, pieces > count ? 0 : elements * x.itemSize(), computeTiles);
+}
 
 }  // namespace
 
@@ -244,7 +280,7 @@ void reduceInto(const Tensor& out, const Tensor& x, AxisSet axes, Reduction redu
   if (testsBytes && out.dtype() == DType::Bool && x.itemSize() == 1) {
     source = source.reinterpreted(DType::UInt8);
   }
-  ReduceJob(target, source, axes, reduction, correction).run();
+  reduceByTiles(target, source, axes, reduction, correction);
 }
 
 }  // namespace stridewise::kernels

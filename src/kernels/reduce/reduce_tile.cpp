@@ -1,6 +1,8 @@
 #include "kernels/reduce/reduce_tile.h"
 
 #include "kernels/copy/convert.h"
+#include "kernels/copy/copy_bytes.h"
+#include "parallel/parallel.h"
 
 namespace stridewise::kernels {
 namespace {
@@ -33,7 +35,42 @@ TileReducer::TileReducer(const Tensor& x, AxisSet axes, bool keepsOrder)
   for (; taken < otherAxes_.rank(); ++taken) positionStep_ *= otherAxes_.axis(taken).size;
 }
 
-void TileReducer::reduce(Totals& totals, const Pass& pass, std::byte* origin, Run kept) {
+void TileReducer::reduce(Totals& totals, const Pass& pass, std::byte* origin, Run kept,
+                         Index pieces) const {
+  const DType dtype = pass.reducer.total;
+  const Reducer& join = reducerFor(pass.join, dtype);
+  if (pieces == 1 || keepsOrder_ || join.input != dtype || join.total != dtype) {
+    return reducePiece(totals, pass, origin, kept, 0, 1);
+  }
+  const Index width = ceilDiv(kept.size, lanesOf(dtype)) * lanesOf(dtype);
+  alignas(16) std::byte partials[kMaxPieces * sizeof totals.valueBytes];
+  const int64_t cost = int64_t{kept.size} * reduced_.size * otherAxes_.size() * x_.itemSize();
+  parallelFor(pieces, cost / pieces, [&](Index begin, Index end, int) {
+    Totals own;
+    for (Index piece = begin; piece < end; ++piece) {
+      reducePiece(own, pass, origin, kept, piece, pieces);
+      copyBytes(advanceBytes(partials, piece * width, itemSize(dtype)), own.valueBytes,
+                width * itemSize(dtype));
+    }
+  });
+  join.start(totals, width);
+  join.columns(totals, {partials, {pieces, width}, {width, 1}}, {});
+  join.finish(totals, width, width);
+}
+
+void TileReducer::reducePiece(Totals& totals, const Pass& pass, std::byte* origin, Run kept,
+                              Index piece, Index pieces) const {
+  // Pieces are cut from the other axes if those are long enough to cut evenly.
+  const Index visits = otherAxes_.size();
+  const bool cutsRun = visits % pieces != 0 && visits < std::min(4 * pieces, reduced_.size);
+  const auto cut = [&](Index size, Index at) {
+    return at == pieces ? size : static_cast<Index>(int64_t{size} * at / pieces);
+  };
+  const Index skipped = cutsRun ? cut(reduced_.size, piece) : 0;
+  const Run reduced{cutsRun ? cut(reduced_.size, piece + 1) - skipped : reduced_.size,
+                    reduced_.stride};
+  origin = advanceBytes(origin, skipped * reduced.stride, x_.itemSize());
+
   const Index lanes = lanesOf(pass.reducer.input);
   // A few columns in closely spaced rows, such as the channels of an image, are read as long rows
   // that each hold `rowsPerFold` of them, and the totals are folded together afterwards.
@@ -42,15 +79,15 @@ void TileReducer::reduce(Totals& totals, const Pass& pass, std::byte* origin, Ru
   const bool folds = !keepsOrder_ && pass.centers == nullptr &&
                      (kept.stride == 1 || kept.size == 1) && period > 1 && period >= kept.size &&
                      period <= std::min<Index>(4 * kept.size, 24) &&
-                     reduced_.size >= 4 * rowsPerFold;
+                     reduced.size >= 4 * rowsPerFold;
   const Index count = folds ? (rowsPerFold + lanes) * period : kept.size;
   pass.reducer.start(totals, count);
 
-  Index visit = 0;
-  otherAxes_.forEach([&](const Walk::Pointers& at) {
+  Index visit = cutsRun ? 0 : cut(visits, piece);
+  const auto add = [&](const Walk::Pointers& at) {
     const auto offset =
         reinterpret_cast<uintptr_t>(at[0]) - reinterpret_cast<uintptr_t>(x_.bytes());
-    const Plane plane{advanceBytes(origin, static_cast<Index>(offset), 1), kept, reduced_};
+    const Plane plane{advanceBytes(origin, static_cast<Index>(offset), 1), kept, reduced};
     if (folds) {
       addFolded(totals, pass, plane, rowsPerFold);
     } else {
@@ -58,12 +95,13 @@ void TileReducer::reduce(Totals& totals, const Pass& pass, std::byte* origin, Ru
       addPlane(totals, pass, plane, (visit - inner) * reduced_.size + inner);
     }
     ++visit;
-  });
+  };
+  if (visits > 0) otherAxes_.forEach(visit, cutsRun ? visits : cut(visits, piece + 1), add);
   if (pass.reducer.finish != nullptr) pass.reducer.finish(totals, count, folds ? period : count);
 }
 
 void TileReducer::addFolded(Totals& totals, const Pass& pass, const Plane& plane,
-                            Index rowsPerFold) {
+                            Index rowsPerFold) const {
   // The last long row is at least a vector wide, and stops at the plane's last element.
   const Index period = plane.inner.stride;
   const Index width = rowsPerFold * period;
@@ -74,7 +112,9 @@ void TileReducer::addFolded(Totals& totals, const Pass& pass, const Plane& plane
            0);
 }
 
-void TileReducer::addPlane(Totals& totals, const Pass& pass, const Plane& plane, Index position) {
+void TileReducer::addPlane(Totals& totals, const Pass& pass, const Plane& plane,
+                           Index position) const {
+  alignas(64) std::byte scratch[kReduceScratchBytes];
   const DType input = pass.reducer.input;
   const Index lanes = lanesOf(input);
   const Run kept = plane.outer;
@@ -106,18 +146,17 @@ void TileReducer::addPlane(Totals& totals, const Pass& pass, const Plane& plane,
           pass.centers != nullptr ? pass.centers + place.output * itemSize(input) : nullptr,
           byRows};
       (byRows ? pass.reducer.rows : pass.reducer.columns)(
-          totals, prepare(pass, block, needsCopy, centers), place);
+          totals, prepare(pass, block, needsCopy, centers, scratch), place);
     }
   }
 }
 
-Plane TileReducer::prepare(const Pass& pass, const Plane& block, bool needsCopy, Centers centers) {
+Plane TileReducer::prepare(const Pass& pass, const Plane& block, bool needsCopy, Centers centers,
+                           std::byte* scratch) const {
   if (!needsCopy && pass.term == Term::Itself) return block;
   const DType dtype = pass.readsTruth ? DType::Bool : pass.reducer.input;
-  if (!scratch_) scratch_ = Tensor::empty(dtype, {kReduceScratchBytes / 16 * lanesOf(dtype)});
-  const Plane prepared{
-      scratch_.bytes(), {block.outer.size, block.inner.size}, {block.inner.size, 1}};
-  if (needsCopy) convertPlane(scratch_, prepared, x_, block);
+  const Plane prepared{scratch, {block.outer.size, block.inner.size}, {block.inner.size, 1}};
+  if (needsCopy) convertPlane(dtype, scratch, x_.dtype(), block);
   if (pass.term != Term::Itself) {
     computeTerms(pass.term, dtype, prepared, needsCopy ? prepared : block, centers);
   }

@@ -13,6 +13,8 @@ struct Pass {
   const std::byte* centers = nullptr;
   /// Whether only zero or non-zero counts.
   bool readsTruth = false;
+  /// What joins the totals of several pieces.
+  Reduction join = Reduction::Sum;
 };
 
 /// Feeds the reduced axes of a tensor to a `Reducer`. It chooses between the loop along rows and
@@ -22,24 +24,30 @@ class TileReducer {
   /// With `keepsOrder`, positions count through the reduced axes in row-major order.
   TileReducer(const Tensor& x, AxisSet axes, bool keepsOrder);
 
-  /// How many elements of an output lie along the reduced axis that the kernels cover.
-  Index runLength() const { return reduced_.size; }
+  /// The reduced axis that the kernels cover.
+  Run run() const { return reduced_; }
 
-  /// Leaves in `totals` the results for the `kept` outputs whose elements start at `origin`.
-  void reduce(Totals& totals, const Pass& pass, std::byte* origin, Run kept);
+  /// Leaves in `totals` the results for the `kept` outputs whose elements start at `origin`. It
+  /// reduces `pieces` pieces apart, which threads may share. Allocates nothing.
+  void reduce(Totals& totals, const Pass& pass, std::byte* origin, Run kept, Index pieces) const;
+
+  static constexpr Index kMaxPieces = 8;
 
  private:
+  /// Piece number `piece` of `pieces`.
+  void reducePiece(Totals& totals, const Pass& pass, std::byte* origin, Run kept, Index piece,
+                   Index pieces) const;
   /// `plane` has the outputs on its outer axis.
-  void addFolded(Totals& totals, const Pass& pass, const Plane& plane, Index rowsPerFold);
-  void addPlane(Totals& totals, const Pass& pass, const Plane& plane, Index position);
-  Plane prepare(const Pass& pass, const Plane& block, bool needsCopy, Centers centers);
+  void addFolded(Totals& totals, const Pass& pass, const Plane& plane, Index rowsPerFold) const;
+  void addPlane(Totals& totals, const Pass& pass, const Plane& plane, Index position) const;
+  Plane prepare(const Pass& pass, const Plane& block, bool needsCopy, Centers centers,
+                std::byte* scratch) const;
 
   const Tensor& x_;
   Walk otherAxes_;
   Run reduced_;
   Index positionStep_ = 1;
   bool keepsOrder_;
-  Tensor scratch_;
 };
 
 }  // namespace stridewise::kernels

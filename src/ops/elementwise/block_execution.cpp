@@ -1,11 +1,17 @@
+#include <memory>
+#include <vector>
+
 #include "kernels/copy/convert.h"
 #include "kernels/copy/copy.h"
 #include "kernels/elementwise/light_steps.h"
 #include "ops/elementwise/block_program.h"
 #include "ops/elementwise/block_reader.h"
+#include "parallel/parallel.h"
 
 namespace stridewise {
 namespace {
+
+constexpr Index kMostCellsInPiece = 2048;
 
 /// Whether `input` runs across the result's rows. The copy kernels, which work in tiles and
 /// vectors, then bring it into the result sooner than a gather, and the program runs in place.
@@ -48,9 +54,24 @@ class BlockProgram::Execution {
     listCalls(program, inputs, program.slotCount_ > 0 ? block.capacity() * widest : 0);
   }
 
-  void run() {
-    walk_.forEach([&](const Walk::Pointers& at) {
-      for (Index line = 0; line < lines_.size; ++line) runLine(at, line);
+  /// A piece is a line of cells, or part of a long one.
+  Index pieceCount() const { return walk_.size() * lines_.size * piecesInLine(); }
+  Index pieceElements() const { return std::min(cells_, cellsPerPiece()) * cellSize_; }
+
+  /// Allocates nothing.
+  void run(Index begin, Index end) {
+    const Index inLine = piecesInLine();
+    const Index inPlane = inLine * lines_.size;
+    Index line = begin % inPlane / inLine;
+    Index piece = begin % inLine;
+    walk_.forEach(begin / inPlane, ceilDiv(end, inPlane), [&](const Walk::Pointers& at) {
+      for (; line < lines_.size && begin < end; ++line, piece = 0) {
+        const Index last = piece + std::min(inLine - piece, end - begin);
+        runLine(at, line, piece * cellsPerPiece(),
+                last == inLine ? cells_ : last * cellsPerPiece());
+        begin += last - piece;
+      }
+      line = 0;
     });
   }
 
@@ -74,6 +95,10 @@ class BlockProgram::Execution {
     const std::byte** argument;
   };
 
+  /// A block that needs no scratch may be of any length.
+  Index cellsPerPiece() const { return std::min(cellsPerBlock_, kMostCellsInPiece); }
+  Index piecesInLine() const { return ceilDiv(cells_, cellsPerPiece()); }
+
   void listCalls(const BlockProgram& program, Inputs inputs, size_t slotBytes) {
     struct Source {
       kernels::Stream stream;
@@ -86,6 +111,7 @@ class BlockProgram::Execution {
     BlockReader* reader = readers_.data();
     // Feeds point into the calls.
     calls_.reserve(steps.size());
+    joined_.reserve(steps.size());
     std::optional<size_t> previous;
     for (size_t i = 0; i < steps.size(); ++i) {
       const Step& step = steps[i];
@@ -135,13 +161,14 @@ class BlockProgram::Execution {
     }
   }
 
-  [[gnu::noinline]] void runLine(const Walk::Pointers& at, Index line) {
+  [[gnu::noinline]] void runLine(const Walk::Pointers& at, Index line, Index start, Index end) {
     for (size_t i = 0; i < readers_.size(); ++i) {
       readers_[i].seek(at[i + 1], line * lines_.stride[i + 1]);
     }
-    std::byte* result = advanceBytes(at[0], line * lines_.stride[0], resultSize_);
-    for (Index start = 0; start < cells_;) {
-      const Index cells = std::min(cellsPerBlock_, cells_ - start);
+    std::byte* result =
+        advanceBytes(at[0], line * lines_.stride[0] + start * cellSize_, resultSize_);
+    while (start < end) {
+      const Index cells = std::min(cellsPerBlock_, end - start);
       runBlock(result, start, cells * cellSize_);
       result = advanceBytes(result, cells * cellSize_, resultSize_);
       start += cells;
@@ -218,7 +245,16 @@ void BlockProgram::run(Inputs inputs, const Tensor& result) const {
     kernels::copyInto(result, **transposed);
     *transposed = &result;
   }
-  Execution(*this, pointers, result).run();
+  Execution own(*this, pointers, result);
+  int64_t cost = 0;
+  for (const Step& step : steps_) cost += step.action == Action::Apply ? step.kernel.cost() : 2;
+  if (!isWorthSharing(cost * result.size())) return own.run(0, own.pieceCount());
+  std::vector<std::unique_ptr<Execution>> others(threadCount() - 1);
+  for (auto& other : others) other = std::make_unique<Execution>(*this, pointers, result);
+  parallelFor(own.pieceCount(), cost * own.pieceElements(),
+              [&](Index begin, Index end, int thread) {
+                (thread == 0 ? own : *others[thread - 1]).run(begin, end);
+              });
 }
 
 }  // namespace stridewise

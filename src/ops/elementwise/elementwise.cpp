@@ -65,7 +65,7 @@ void runBinary(Binary op, const Tensor& a, const Tensor& b, const Tensor& result
   };
   const kernels::RowInputs row{streamOf(a, kernel.a), streamOf(b, kernel.b)};
   if (row.a.data != nullptr && row.b.data != nullptr && isOneRow(result, kernel.result, size)) {
-    kernel.run(result.bytes(), row, size);
+    kernel.runShared(result.bytes(), row, size);
     return;
   }
   BlockProgram program;
@@ -94,7 +94,7 @@ void Unary::run(Inputs in, Outputs& out) const {
   const RowKernel kernel = kernels::unaryKernel(kind, x.dtype());
   if (kernel.loop != nullptr && isOneRow(x, kernel.a, x.size()) &&
       isOneRow(result, kernel.result, x.size())) {
-    kernel.run(result.bytes(), {{x.bytes()}, {}, alpha, beta}, x.size());
+    kernel.runShared(result.bytes(), {{x.bytes()}, {}, alpha, beta}, x.size());
     return;
   }
   BlockProgram program;

@@ -5,6 +5,7 @@
 #include "kernels/matmul/gemm.h"
 #include "ops/layout/reshape.h"
 #include "ops/matmul/matrix_operands.h"
+#include "parallel/parallel.h"
 #include "tensor/walk.h"
 
 namespace stridewise {
@@ -26,9 +27,16 @@ void mergeBatchIntoRows(MatrixStacks& stacks) {
 
 template <class T>
 void multiplyEachMatrix(const MatrixStacks& stacks, const Walk& walk) {
-  walk.forEach([&](const Walk::Pointers& at) {
-    kernels::multiplyMatrices<T>(matrixAt<T>(stacks.left, at[0]), matrixAt<T>(stacks.right, at[1]),
-                                 {reinterpret_cast<T*>(at[2]), stacks.result.shape().back()});
+  const Index count = walk.size();
+  const int64_t cost = int64_t{stacks.result.size()} / count * (stacks.left.shape().back() + 8);
+  // Threads share each product, unless there are enough of them to go round.
+  const bool sharesStack = count >= Index{4} * threadCount() || !isWorthSharing(cost);
+  parallelFor(count, sharesStack ? cost : 0, [&](Index begin, Index end, int) {
+    walk.forEach(begin, end, [&](const Walk::Pointers& at) {
+      kernels::multiplyMatrices<T>(matrixAt<T>(stacks.left, at[0]),
+                                   matrixAt<T>(stacks.right, at[1]),
+                                   {reinterpret_cast<T*>(at[2]), stacks.result.shape().back()});
+    });
   });
 }
 
