@@ -56,15 +56,15 @@ export function buildWasm(name) {
 }
 
 /**
- * @param {'native' | 'sanitize'} name
+ * @param {'native' | 'sanitize' | 'races'} name
  * @param {string[]} testFiles
  */
 function configureNative(name, testFiles) {
-  const sanitize = name === 'sanitize';
   return configure(name, {
     CMAKE_BUILD_TYPE: 'Debug',
-    CMAKE_CXX_FLAGS_DEBUG: sanitize ? '-g1' : '',
-    STRIDEWISE_SANITIZE: sanitize ? 'ON' : 'OFF',
+    CMAKE_CXX_FLAGS_DEBUG: name === 'native' ? '' : '-g1',
+    STRIDEWISE_SANITIZE: name === 'sanitize' ? 'ON' : 'OFF',
+    STRIDEWISE_SANITIZE_THREADS: name === 'races' ? 'ON' : 'OFF',
     STRIDEWISE_DEV: editing() ? 'ON' : 'OFF',
     STRIDEWISE_TEST_FILES: testFiles.map((file) => resolve(file)).join(';'),
   });
@@ -79,7 +79,7 @@ export function buildNativeLibrary() {
 
 /**
  * Builds the Catch2 binary and returns its path.
- * @param {'native' | 'sanitize'} name
+ * @param {'native' | 'sanitize' | 'races'} name
  * @param {string[]} [files] the test files to build; all if empty
  */
 export function buildNativeTests(name, files = []) {
