@@ -13,7 +13,8 @@ constexpr Index kNeighbours = 64;
 /// The fewest positions along an axis that keep an operand's neighbouring elements together.
 Index grainOf(const Walk& walk, size_t axis) {
   if (axis + 1 == walk.rank()) return kNeighbours;
-  Index grain = 1;
+  // An inner axis that shrank to 1 could be collapsed away, leaving gaps between rows.
+  Index grain = axis == 0 ? 1 : 2;
   for (const Index stride : walk.axis(axis).stride) {
     if (stride != 0) grain = std::max(grain, kNeighbours / std::abs(stride));
   }
