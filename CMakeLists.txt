@@ -71,7 +71,7 @@ if(EMSCRIPTEN AND NOT STRIDEWISE_DEV)
   target_sources(stridewise PRIVATE $<TARGET_OBJECTS:stridewise_importer>)
 
   # What every eager call passes through is one unit, so that it inlines.
-  set(call_sources shape/type.cpp tensor/storage.cpp tensor/tensor.cpp ops/core/attributes.cpp
+  set(call_sources shape/type.cpp tensor/storage.cpp tensor/tensor.cpp ops/core/message_reader.cpp
                    ops/core/eager.cpp ops/core/outputs.cpp ops/elementwise/elementwise.cpp)
   list(TRANSFORM call_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
   list(REMOVE_ITEM sources ${call_sources})

@@ -2,6 +2,7 @@
 
 #include <emscripten/bind.h>
 
+#include <algorithm>
 #include <vector>
 
 namespace stridewise::bindings {
@@ -40,6 +41,12 @@ Object& claimSlot(Reply& reply) {
 
 size_t countTensors() { return liveTensors; }
 
+size_t countGraphs() {
+  return static_cast<size_t>(std::ranges::count_if(objects, [](const Object& object) {
+    return std::holds_alternative<std::shared_ptr<Graph>>(object);
+  }));
+}
+
 }  // namespace
 
 void reserveHandles(size_t count, Reply& reply) {
@@ -76,6 +83,7 @@ const Tensor& requireTensor(const Object& object) {
 EMSCRIPTEN_BINDINGS(handles) {
   emscripten::function("release", release);
   emscripten::function("liveTensors", countTensors);
+  emscripten::function("liveGraphs", countGraphs);
   emscripten::function("liveBytes", Storage::liveBytes);
 }
 

@@ -12,8 +12,6 @@
 namespace stridewise::bindings {
 namespace {
 
-enum class DimTag : uint8_t { Known, Named, Bounded };
-
 std::vector<double> requestSlots;
 Reply replySlots;
 

@@ -4,12 +4,16 @@
 #include <string_view>
 #include <vector>
 
-#include "ops/core/attributes.h"
+#include "ops/core/message_reader.h"
 #include "shape/type.h"
 
 // JavaScript and C++ talk through two blocks of doubles on the heap, a request and a reply: that
 // costs a tenth of converting arrays through embind. js/runtime/message.ts is the other end.
 namespace stridewise::bindings {
+
+/// What precedes each input of a call, and each size of a type.
+enum class OperandTag : uint8_t { Omitted, Handle, Number, BigInt };
+enum class DimTag : uint8_t { Known, Named, Bounded };
 
 class Reply {
  public:

@@ -8,8 +8,6 @@
 namespace stridewise::bindings {
 namespace {
 
-enum class OperandTag : uint8_t { Omitted, Handle, Number, BigInt };
-
 using ArgumentList = SmallVector<Argument, 4>;
 
 Argument readArgument(MessageReader& request) {
@@ -39,7 +37,7 @@ void runNow(const Op& op, const ArgumentList& arguments, Reply& reply) {
   scalars.reserve(arguments.size());
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (const std::optional<WeakScalar>& scalar = arguments[i].scalar) {
-      scalars.push_back(peers.resolve(*scalar, op.compares()));
+      scalars.push_back(peers.resolve(*scalar, op.numberUse(i)));
       inputs[i] = &scalars.back();
     }
   }
@@ -49,19 +47,11 @@ void runNow(const Op& op, const ArgumentList& arguments, Reply& reply) {
   for (Tensor& result : results) handOver(std::move(result), reply);
 }
 
-void findOp(MessageReader& request, Reply& reply) {
-  const auto name = request.next<std::string>();
-  const auto found = std::ranges::find(registeredOps(), name, &RegisteredOp::name);
-  if (found == registeredOps().end()) fail(ErrorCode::Value, "no operator is registered as ", name);
-  reply.number(found - registeredOps().begin());
-}
-
 void apply(MessageReader& request, Reply& reply) {
-  const RegisteredOp& registered = registeredOps()[request.next<size_t>()];
   const auto mayTrace = request.next<bool>();
   ArgumentList arguments(request.next<size_t>());
   for (Argument& argument : arguments) argument = readArgument(request);
-  Op op = registered.read(request);
+  Op op = registeredOps()[request.next<size_t>()](request);
   if (!request.atEnd()) fail(ErrorCode::Value, "the call has too many attributes");
   const Argument* symbolic = std::ranges::find_if(arguments, &Argument::symbol);
   if (mayTrace && symbolic != arguments.end()) {
@@ -73,9 +63,6 @@ void apply(MessageReader& request, Reply& reply) {
 
 }  // namespace
 
-EMSCRIPTEN_BINDINGS(operators) {
-  expose<findOp>("findOp");
-  expose<apply>("apply");
-}
+EMSCRIPTEN_BINDINGS(operators) { expose<apply>("apply"); }
 
 }  // namespace stridewise::bindings

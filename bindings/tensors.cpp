@@ -39,6 +39,10 @@ void element(MessageReader& request, Reply& reply) {
   reply.number(static_cast<uint32_t>(bits));
 }
 
+int promoteCodes(int a, int b) {
+  return static_cast<int>(promote(static_cast<DType>(a), static_cast<DType>(b)));
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(tensors) {
@@ -46,6 +50,7 @@ EMSCRIPTEN_BINDINGS(tensors) {
   expose<describe>("describe");
   expose<locate>("locate");
   expose<element>("element");
+  emscripten::function("promote", promoteCodes);
 }
 
 }  // namespace stridewise::bindings

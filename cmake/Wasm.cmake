@@ -13,12 +13,16 @@ target_link_options(
   -msimd128 -fwasm-exceptions -sMODULARIZE -sEXPORT_ES6 -sFILESYSTEM=0
   # init() supplies the compiled module and the memory, so one glue serves every platform.
   -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm,wasmMemory
-  -sEXPORTED_RUNTIME_METHODS=HEAPU8
+  -sEXPORTED_RUNTIME_METHODS=HEAPU8,lengthBytesUTF8,stringToUTF8Array,UTF8ArrayToString
+  # An AudioWorklet has no TextDecoder, and a browser's refuses shared memory.
+  -sTEXTDECODER=0
   # The initial size is also in js/runtime/init.ts.
   -sIMPORTED_MEMORY -sINITIAL_MEMORY=4MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB
   -sABORTING_MALLOC=0 -sMEMORY_GROWTH_GEOMETRIC_STEP=0.05
   # With the stack first, an overflow traps and cannot overwrite data.
   -sSTACK_SIZE=1MB -Wl,--stack-first
+  # For scripts/size.js.
+  -Wl,-Map=stridewise.map
   # conda-forge has no binaryen of the exact version that its Emscripten asks for.
   -Wno-version-check)
 

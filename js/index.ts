@@ -1,29 +1,31 @@
-import { installMethods } from './methods.js';
+import * as onnx from './formats/onnx.js';
+import { Graph } from './graph/graph.js';
+import * as tracing from './graph/trace.js';
+import { installConversions } from './methods.js';
+import { counted, countedAsync, exposed, exposeMethods } from './runtime/exposed.js';
+import * as loading from './runtime/init.js';
+import * as lifetime from './runtime/lifetime.js';
 
-export * from './functions/index.js';
-export type {
-  ForeignTensor,
-  ImageLike,
-  IntegersLike,
-  NestedArray,
-  TensorLike,
-} from './convert/operands.js';
-export type { DType, Scalar, TypedArray } from './base/dtypes.js';
+export * from './public.generated.js';
 export { TensorError, type ErrorCode } from './base/errors.js';
 export type { FileLike, LoadProgress } from './formats/download.js';
-export {
-  loadOnnx,
-  onnxOperators,
-  UnsupportedModelError,
-  type LoadOnnxOptions,
-} from './formats/onnx.js';
+export { UnsupportedModelError, type LoadOnnxOptions } from './formats/onnx.js';
 export { Graph, type GraphNode, type NamedType, type NodeTime } from './graph/graph.js';
 export type { InputSpec } from './graph/specs.js';
-export { graph, type GraphOptions } from './graph/trace.js';
-export { memory, type MemoryUse } from './runtime/core.js';
-export { engine, init, type Engine, type InitOptions } from './runtime/init.js';
-export { scope } from './runtime/lifetime.js';
-export type { Dimension, TensorType } from './tensor/type.js';
+export type { GraphOptions } from './graph/trace.js';
+export { memory, type MemoryUse } from './runtime/heap.js';
+export type { Engine, InitOptions } from './runtime/init.js';
 export { Tensor } from './tensor/tensor.js';
+export type { Dimension, TensorType } from './tensor/type.js';
 
-installMethods();
+export const init = countedAsync('init', loading.init);
+export const engine = exposed('engine', loading.engine);
+export const scope = counted('scope', lifetime.scope);
+export const keep = exposed('keep', lifetime.keep);
+export const dispose = exposed('dispose', lifetime.dispose);
+export const graph = counted('graph', tracing.graph);
+export const loadOnnx = countedAsync('loadOnnx', onnx.loadOnnx);
+export const onnxOperators = exposed('onnxOperators', onnx.onnxOperators);
+
+exposeMethods(Graph);
+installConversions();

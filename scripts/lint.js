@@ -4,7 +4,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { layerViolations } from './lib/layers.js';
+import { generateSources } from './generate/index.js';
+import { crowdedFolders, cycles, layerViolations } from './lib/layers.js';
 import { installPackages } from './lib/packages.js';
 import { announce, main, root, run, runPackage, ScriptError } from './lib/run.js';
 import { tidy } from './lib/tidy.js';
@@ -28,9 +29,14 @@ function listFiles(paths) {
 
 /** @param {string[]} files */
 function checkLayers(files) {
-  const found = files.flatMap((file) =>
-    layerViolations(file, readFileSync(join(root, file), 'utf8')),
-  );
+  const read = (/** @type {string} */ file) => readFileSync(join(root, file), 'utf8');
+  const tops = [...new Set(files.map((file) => join(root, file.split('/')[0])))];
+  const all = listFiles(tops);
+  const found = [
+    ...files.flatMap((file) => layerViolations(file, read(file))),
+    ...cycles(new Map(all.map((file) => [file, read(file)]))),
+    ...crowdedFolders(all),
+  ];
   if (found.length > 0) throw new ScriptError(found.join('\n'));
 }
 
@@ -64,7 +70,7 @@ function lintScripts(files) {
 /** @type {[string, RegExp, (files: string[]) => void | Promise<void>][]} */
 const CHECKS = [
   ['clang-format', /\.(cpp|h)$/, formatCpp],
-  ['layers', /^src\/.*\.(cpp|h)$/, checkLayers],
+  ['layers', /^(src|js)\/.*\.(cpp|h|ts)$/, checkLayers],
   ['ESLint', /\.[cm]?[jt]s$/, lintScripts],
   ['Prettier', /\.([cm]?[jt]s|json|css|html)$/, formatScripts],
   ['tsc', /\.[cm]?[jt]s$/, checkTypes],
@@ -73,6 +79,7 @@ const CHECKS = [
 
 await main(async () => {
   installPackages();
+  generateSources();
   const files = listFiles(positionals.length > 0 ? positionals : [root]);
   if (files.length === 0) throw new ScriptError(`No files match ${positionals.join(' ')}`);
   const failed = [];

@@ -1,9 +1,10 @@
 // Checks of what users pass. Each reads its value once and gives back a plain copy.
 
-import { arrayLength } from './typed-array.js';
-import { dtypeOfArray, DTYPES, type DType, type TypedArray } from './dtypes.js';
+import { DTYPES } from './constants.generated.js';
+import { dtypeOfArray, type DType } from './dtypes.js';
 import { show, tagOf, TensorError, type ErrorCode } from './errors.js';
 import { MAX_LIST_LENGTH } from './limits.js';
+import { arrayLength, type TypedArray } from './typed-array.js';
 
 export function refuse(
   role: string,
@@ -21,25 +22,48 @@ export function record(role: string, value: unknown): Record<string, unknown> {
     : refuse(role, 'an object', value);
 }
 
-/** The options, or `{}` if omitted. An unknown one is an error that names the known ones. */
+/** The options to which `null` means something other than their default. */
+const NULLABLE = ['axis', 'shape'];
+
+/**
+ * The options that were given. An unknown one is an error that names the known ones. With `bare`, a
+ * number, a list or `null` in place of the object is the value of that option, as in `x.sum(1)`.
+ */
 export function readOptions<T extends object>(
-  options: T | undefined,
+  options: T | number | readonly number[] | null | undefined,
   known: readonly (keyof T & string)[],
+  bare?: keyof T & string,
 ): Partial<T> {
   if (options === undefined) return {};
+  if (bare && (typeof options === 'number' || options === null || Array.isArray(options))) {
+    return { [bare]: options } as Partial<T>;
+  }
+  if (options === null) return {};
   const list = (): string => known.join(', ');
   if (typeof options !== 'object') refuse('the options', `an object with ${list()}`, options);
-  for (const key in record('the options', options)) {
+  const given = record('the options', options);
+  for (const key in given) {
     if (!(known as readonly string[]).includes(key)) {
       throw new TensorError('value', `unknown option ${show(key)}; the options are ${list()}`);
     }
   }
-  return options;
+  const copy: Record<string, unknown> = {};
+  for (const key of known) {
+    const value = given[key];
+    if (value !== undefined && (value !== null || NULLABLE.includes(key))) copy[key] = value;
+  }
+  return copy as Partial<T>;
 }
 
 export function integer(role: string, value: unknown, code?: ErrorCode): number {
   if (typeof value === 'bigint') return Number(value);
   return Number.isInteger(value) ? (value as number) : refuse(role, 'an integer', value, code);
+}
+
+/** An integer of at least `least`. */
+export function count(role: string, value: unknown, least = 0): number {
+  const checked = integer(role, value);
+  return checked >= least ? checked : refuse(role, `at least ${least}`, value);
 }
 
 /** Any number but NaN. */
@@ -80,22 +104,20 @@ export function integers(role: string, value: unknown): number[] {
   return listOf(role, value, (entry) => integer(`each entry of ${role}`, entry));
 }
 
-/** The position of `value` among `choices`, which are in the order of a C++ enum. */
-export function oneOf(
-  role: string,
-  value: unknown,
-  choices: readonly string[],
-  code?: ErrorCode,
-): number {
-  const index = choices.indexOf(value as string);
-  return index >= 0 ? index : refuse(role, `one of ${choices.join(', ')}`, value, code);
+/** What `choices` has under the name `value`. */
+export function choice<T>(role: string, value: unknown, choices: Readonly<Record<string, T>>): T {
+  if (typeof value === 'string' && Object.hasOwn(choices, value)) return choices[value];
+  return refuse(role, `one of ${Object.keys(choices).join(', ')}`, value);
+}
+
+export function dtypeName(value: unknown): DType {
+  const isKnown = DTYPES.includes(value as DType);
+  return isKnown
+    ? (value as DType)
+    : refuse('dtype', `one of ${DTYPES.join(', ')}`, value, 'dtype');
 }
 
 /** A dtype as C++ numbers it. */
 export function dtypeCode(value: unknown): number {
-  return oneOf('dtype', value, DTYPES, 'dtype');
-}
-
-export function dtypeName(value: unknown): DType {
-  return DTYPES[dtypeCode(value)];
+  return DTYPES.indexOf(dtypeName(value));
 }

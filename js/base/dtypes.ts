@@ -1,44 +1,11 @@
-import { arrayTag } from './typed-array.js';
-
-/** In the order of `DType` in src/base/dtype.h. */
-export const DTYPES = [
-  'bool',
-  'int8',
-  'int16',
-  'int32',
-  'int64',
-  'uint8',
-  'uint16',
-  'uint32',
-  'uint64',
-  'float16',
-  'float32',
-  'float64',
-] as const;
+import type { DTYPES } from './constants.generated.js';
+import { arrayTag, type TypedArray } from './typed-array.js';
 
 /**
  * The type of a tensor's elements: 'bool', 'int8', 'int16', 'int32', 'int64', 'uint8', 'uint16',
  * 'uint32', 'uint64', 'float16', 'float32' or 'float64'.
  */
 export type DType = (typeof DTYPES)[number];
-
-/** The engine's `Float16Array`, where the user's TypeScript library declares one. */
-type HalfArray = typeof globalThis extends { Float16Array: { prototype: infer T } } ? T : never;
-
-/** The typed arrays that hold elements. */
-export type TypedArray =
-  | Int8Array
-  | Int16Array
-  | Int32Array
-  | BigInt64Array
-  | Uint8Array
-  | Uint8ClampedArray
-  | Uint16Array
-  | Uint32Array
-  | BigUint64Array
-  | HalfArray
-  | Float32Array
-  | Float64Array;
 
 /** One element: a bigint for 64-bit integers, a boolean for bool, else a number. */
 export type Scalar = number | bigint | boolean;
@@ -91,4 +58,14 @@ export function storesBitsOf(arrayDType: DType, dtype: DType): boolean {
     (dtype === 'float16' && arrayDType === 'uint16') ||
     (dtype === 'bool' && arrayDType === 'uint8')
   );
+}
+
+/** The bytes of one element. */
+export function itemSize(dtype: DType): number {
+  return ARRAY_CLASSES[dtype].BYTES_PER_ELEMENT;
+}
+
+/** The count of elements in a shape. */
+export function sizeOf(shape: readonly number[]): number {
+  return shape.reduce((count, size) => count * size, 1);
 }

@@ -1,20 +1,11 @@
-/** In the order of `ErrorCode` in src/base/error.h. */
-export const ERROR_CODES = [
-  'shape',
-  'dtype',
-  'index',
-  'value',
-  'memory',
-  'model',
-  'state',
-] as const;
+import type { ERROR_CODES } from './constants.generated.js';
 
 /**
  * The kind of a failure:
  * - `'shape'`: ranks, sizes, axes or strict slice bounds that do not fit.
  * - `'dtype'`: a dtype that the operator does not take.
  * - `'index'`: a position out of range, or a malformed index.
- * - `'value'`: any other bad argument or .npy file.
+ * - `'value'`: any other bad argument, or a bad file of tensors.
  * - `'memory'`: out of memory, or past a size limit.
  * - `'model'`: a model that cannot be fetched, read or supported.
  * - `'state'`: use before `init` or after `dispose`, or a failed `init`.
@@ -62,4 +53,19 @@ export function show(value: unknown): string {
 /** Prints sizes as the C++ side does: `[2, 3]`. */
 export function showList(list: readonly unknown[]): string {
   return `[${list.join(', ')}]`;
+}
+
+/** A URL or a path for a message: short, and without what may be secret, such as a signed query. */
+export function showLocation(location: string | URL): string {
+  const text = String(location)
+    .replace(/^(data:[^,;]*)[^]*/i, '$1…')
+    .replace(/[?#][^]*/, '')
+    .replace(/^(\w+:\/\/)[^/]*@/, '$1');
+  return text.length > 200 ? `${text.slice(0, 100)}…${text.slice(-100)}` : text;
+}
+
+/** The message of what reading `location` threw. The platform may have quoted the location in it. */
+export function showCause(cause: unknown, location?: string | URL): string {
+  const reason = cause instanceof Error ? String(cause.message) : show(cause);
+  return location ? reason.split(String(location)).join(showLocation(location)) : reason;
 }

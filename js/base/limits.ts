@@ -1,7 +1,4 @@
-// The limits that JavaScript must check before C++ can; src/base/limits.h has the others.
-
-export const MAX_RANK = 16;
-export const MAX_ELEMENTS = 2 ** 31 - 1;
+// The limits that only JavaScript has. Those of src/base/limits.h are in constants.generated.ts.
 
 /** Entries of a list of arguments, such as the tensors given to `concat`. */
 export const MAX_LIST_LENGTH = 2 ** 20;
@@ -12,5 +9,5 @@ export const MAX_STRING_LENGTH = 2 ** 20;
 /** Entries that `toArray` builds. Engines abort the process when their own heap runs out. */
 export const MAX_NESTED_ENTRIES = 2 ** 26;
 
-/** Bytes of one file that `loadOnnx` fetches or streams: more could not fit the heap. */
+/** Bytes of one file that is fetched or streamed: more could not fit the heap. */
 export const MAX_DOWNLOAD_BYTES = 2 ** 32;

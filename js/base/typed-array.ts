@@ -1,8 +1,27 @@
 // Reads typed arrays through the engine's own accessors, which no subclass or own property can
 // replace: so they tell the truth, and run no user code between a check and a copy.
 
-import type { TypedArray } from './dtypes.js';
 import { TensorError } from './errors.js';
+
+/** The engine's `Float16Array`, where the user's TypeScript library declares one. */
+export type HalfArray = typeof globalThis extends { Float16Array: { prototype: infer T } }
+  ? T
+  : never;
+
+/** The typed arrays that hold elements. */
+export type TypedArray =
+  | Int8Array
+  | Int16Array
+  | Int32Array
+  | BigInt64Array
+  | Uint8Array
+  | Uint8ClampedArray
+  | Uint16Array
+  | Uint32Array
+  | BigUint64Array
+  | HalfArray
+  | Float32Array
+  | Float64Array;
 
 const INTRINSIC = Object.getPrototypeOf(Uint8Array.prototype) as Uint8Array;
 
@@ -26,7 +45,7 @@ export function arrayLength(array: TypedArray): number {
   try {
     INTRINSIC.at.call(array, 0);
   } catch {
-    const reason = 'a view() lasts only until the next call into the library';
+    const reason = 'if it was made on the buffer of a view(), take a new view';
     throw new TensorError('value', `the typed array is detached or out of bounds; ${reason}`);
   }
   return length.call(array);

@@ -1,12 +1,13 @@
 // JavaScript values to the elements of a typed array, with nothing silently lost.
 
-import { ARRAY_CLASSES, type DType, type TypedArray } from '../base/dtypes.js';
+import { ARRAY_CLASSES, dtypeOfArray, itemSize, type DType } from '../base/dtypes.js';
 import { show, TensorError, type ErrorCode } from '../base/errors.js';
+import type { TypedArray } from '../base/typed-array.js';
 
 type Encoder = (value: number | bigint) => number | bigint;
 
 function integerEncoder(dtype: DType, code: ErrorCode): Encoder {
-  const bits = 8 * ARRAY_CLASSES[dtype].BYTES_PER_ELEMENT;
+  const bits = 8 * itemSize(dtype);
   const start = dtype.startsWith('u') ? 0 : -(2 ** (bits - 1));
   const end = start + 2 ** bits;
   return (value) => {
@@ -28,17 +29,26 @@ function encoderFor(dtype: DType, code: ErrorCode): Encoder {
   return dtype.startsWith('float') ? Number : integerEncoder(dtype, code);
 }
 
+function halfOfBits(word: number | bigint): number {
+  const bits = Number(word);
+  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, bits & 1023];
+  if (exponent === 31) return fraction ? NaN : sign * Infinity;
+  return sign * (exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24);
+}
+
 /** Collects rows of values in a typed array. */
 export class Elements {
   /** Of `array`. float16 is collected as float64, for C++ to round. */
   readonly dtype: DType;
   readonly array: TypedArray;
   private readonly encode: Encoder;
+  private readonly isHalf: boolean;
   private filled = 0;
 
   /** `code` is that of the error for a value that `dtype` cannot hold. */
   constructor(dtype: DType, count: number, code: ErrorCode = 'value', truncates = false) {
-    this.dtype = dtype === 'float16' ? 'float64' : dtype;
+    this.isHalf = dtype === 'float16';
+    this.dtype = this.isHalf ? 'float64' : dtype;
     this.array = newArray(this.dtype, count);
     const encode = encoderFor(this.dtype, code);
     this.encode =
@@ -49,7 +59,8 @@ export class Elements {
 
   append(row: ArrayLike<unknown>, length: number): void {
     const target = this.array as Record<number, number | bigint>;
-    for (let i = 0; i < length; i++) target[this.filled++] = this.encode(numeric(row[i]));
+    const encode = this.isHalf && dtypeOfArray(row) === 'uint16' ? halfOfBits : this.encode;
+    for (let i = 0; i < length; i++) target[this.filled++] = encode(numeric(row[i]));
   }
 }
 
@@ -67,11 +78,10 @@ export function numeric(value: unknown): number | bigint {
 
 /** A typed array outside the wasm heap. */
 export function newArray(dtype: DType, count: number): TypedArray {
-  const { BYTES_PER_ELEMENT } = ARRAY_CLASSES[dtype];
   try {
     return new ARRAY_CLASSES[dtype](count);
   } catch (cause) {
-    const bytes = String(count * BYTES_PER_ELEMENT);
+    const bytes = String(count * itemSize(dtype));
     throw new TensorError('memory', `the engine cannot allocate ${bytes} bytes`, { cause });
   }
 }

@@ -1,7 +1,9 @@
 // Reaches the elements of a tensor.
 
-import { ARRAY_CLASSES, type Scalar, type TypedArray } from '../base/dtypes.js';
-import { core, heap } from '../runtime/core.js';
+import { ARRAY_CLASSES, type Scalar } from '../base/dtypes.js';
+import type { TypedArray } from '../base/typed-array.js';
+import { core } from '../runtime/core.js';
+import { heap } from '../runtime/heap.js';
 import { readNumber, request } from '../runtime/message.js';
 import { handleOf, type Tensor } from '../tensor/tensor.js';
 import { cast } from './into-heap.js';

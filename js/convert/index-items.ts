@@ -2,10 +2,11 @@
 
 import { integer, record, refuse } from '../base/arguments.js';
 import { show, tagOf, TensorError } from '../base/errors.js';
-import { Fields, type Attribute } from '../runtime/message.js';
 import { Tensor } from '../tensor/tensor.js';
 import { isList } from './nested.js';
 import { asIndices, type TensorLike } from './operands.js';
+import { IndexItemKind as Kind } from '../base/constants.generated.js';
+import type { IndexItem as Encoded } from '../runtime/operators.generated.js';
 
 /** Python's `start:stop:step`. Bounds clamp, and count from the end if negative. */
 export interface SliceItem {
@@ -23,30 +24,7 @@ export interface SliceItem {
  */
 export type IndexItem = string | SliceItem | null | TensorLike;
 
-const enum Kind {
-  Position,
-  Slice,
-  NewAxis,
-  Ellipsis,
-  Array,
-  Text,
-}
-
 const SLICE_PARTS = ['start', 'stop', 'step'];
-
-/** An empty `std::optional`, or an empty string. */
-const NONE = 0;
-
-function encoded(kind: Kind, parts: (number | undefined)[] = [], source?: string): Attribute {
-  const slots: Attribute[] = [kind];
-  for (let i = 0; i < SLICE_PARTS.length; i++) {
-    const part = parts[i];
-    if (part === undefined) slots.push(NONE);
-    else slots.push(1, part);
-  }
-  slots.push(NONE, source ?? NONE);
-  return new Fields(slots);
-}
 
 function sliceParts(item: object): (number | undefined)[] {
   const slice = record('an index', item);
@@ -63,20 +41,21 @@ function sliceParts(item: object): (number | undefined)[] {
 }
 
 /** Appends the item's tensor, if it is one, to `arrays`. */
-export function encodeItem(item: unknown, arrays: Tensor[]): Attribute {
-  if (typeof item === 'string') return encoded(Kind.Text, [], item);
-  if (typeof item === 'boolean') return encoded(Kind.Text, [], item ? 'True' : 'False');
+export function encodeItem(item: unknown, arrays: Tensor[]): Encoded {
+  if (typeof item === 'string') return { kind: Kind.Text, source: item };
+  if (typeof item === 'boolean') return { kind: Kind.Text, source: item ? 'True' : 'False' };
   if (typeof item === 'number' || typeof item === 'bigint') {
-    return encoded(Kind.Position, [integer('an index', item, 'index')]);
+    return { kind: Kind.Position, start: integer('an index', item, 'index') };
   }
-  if (item === null) return encoded(Kind.NewAxis);
+  if (item === null) return { kind: Kind.NewAxis };
   if (item instanceof Tensor || isList(item) || (typeof item === 'object' && 'data' in item)) {
     arrays.push(asIndices(item));
-    return encoded(Kind.Array);
+    return { kind: Kind.Array };
   }
   if (tagOf(item) !== 'Object') {
     const kinds = 'an integer, a string, a slice, null, a boolean, an array or a tensor';
     refuse('an index', kinds, item, 'index');
   }
-  return encoded(Kind.Slice, sliceParts(item as object));
+  const [start, stop, step] = sliceParts(item as object);
+  return { kind: Kind.Slice, start, stop, step };
 }

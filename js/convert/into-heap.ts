@@ -1,23 +1,19 @@
 // Copies JavaScript data into new tensors.
 
 import { dtypeName, integer, integers, refuse } from '../base/arguments.js';
-import {
-  ARRAY_CLASSES,
-  dtypeOfArray,
-  DTYPES,
-  storesBitsOf,
-  type DType,
-  type TypedArray,
-} from '../base/dtypes.js';
-import { showList, TensorError, type ErrorCode } from '../base/errors.js';
+import { DTYPES } from '../base/constants.generated.js';
+import { dtypeOfArray, itemSize, sizeOf, storesBitsOf, type DType } from '../base/dtypes.js';
+import { showList, tagOf, TensorError, type ErrorCode } from '../base/errors.js';
+import { arrayLength, bytesOf, type TypedArray } from '../base/typed-array.js';
+import { core } from '../runtime/core.js';
+import { heap, heapBytes } from '../runtime/heap.js';
+import { readNumber, request } from '../runtime/message.js';
+import * as ops from '../runtime/operators.generated.js';
 import { apply } from '../tensor/apply.js';
-import { core, heap } from '../runtime/core.js';
-import { optional, readNumber, request } from '../runtime/message.js';
 import { readTensor, type Tensor } from '../tensor/tensor.js';
 import { Elements } from './elements.js';
 import { followed } from './lent-views.js';
 import { forEachRow, isList, nestedDTypes, nestedShape } from './nested.js';
-import { arrayLength, bytesOf } from '../base/typed-array.js';
 
 const SCALARS = ['number', 'bigint', 'boolean'];
 
@@ -35,7 +31,7 @@ export interface Wanted {
 
 /** A contiguous copy, in another dtype if one is given. */
 export function cast(tensor: Tensor, dtype?: DType): Tensor {
-  return apply('Cast', [tensor], [optional(dtype && DTYPES.indexOf(dtype))]);
+  return apply(ops.Cast({ to: dtype }), [tensor]);
 }
 
 /** A new tensor, and the address of its uninitialised elements. */
@@ -46,11 +42,11 @@ export function allocate(dtype: DType, shape: readonly number[]): [Tensor, numbe
 }
 
 /** Copies the bits of `array`, which may be a view of the heap itself. */
-function upload(array: TypedArray, dtype: DType, shape: readonly number[]): Tensor {
+export function upload(array: TypedArray, dtype: DType, shape: readonly number[]): Tensor {
   const bytes = bytesOf(array);
   const { buffer, byteOffset, byteLength } = bytes;
-  const count = byteLength / ARRAY_CLASSES[dtype].BYTES_PER_ELEMENT;
-  if (count !== shape.reduce((product, size) => product * size, 1)) {
+  const count = byteLength / itemSize(dtype);
+  if (count !== sizeOf(shape)) {
     throw new TensorError(
       'shape',
       `${String(count)} elements do not fill shape ${showList(shape)}`,
@@ -58,9 +54,8 @@ function upload(array: TypedArray, dtype: DType, shape: readonly number[]): Tens
   }
   const before = heap();
   const [tensor, address] = allocate(dtype, shape);
-  const { HEAPU8 } = core();
-  if (buffer === before) HEAPU8.copyWithin(address, byteOffset, byteOffset + byteLength);
-  else HEAPU8.set(bytes, address);
+  if (buffer === before) heapBytes().copyWithin(address, byteOffset, byteOffset + byteLength);
+  else heapBytes().set(bytes, address);
   return tensor;
 }
 
@@ -79,20 +74,15 @@ function fromTypedArray(array: TypedArray, own: DType, wanted: Wanted): Tensor {
   return uploadElements(elements, dtype, shape);
 }
 
-/** The rules of promotion are in C++, so this asks what joining would give. */
-function promoted(dtypes: readonly DType[]): DType {
-  if (dtypes.length === 1) return dtypes[0];
-  return apply(
-    'Concat',
-    dtypes.map((dtype) => allocate(dtype, [0])[0]),
-    [0, false, false],
-  ).dtype;
+/** The dtype of a result that combines them, by the rules in C++. */
+export function promoted(dtypes: readonly DType[]): DType {
+  return dtypes.reduce((a, b) => DTYPES[core().promote(DTYPES.indexOf(a), DTYPES.indexOf(b))]);
 }
 
 function fromNested(data: unknown, wanted: Wanted): Tensor {
   const shape = nestedShape(data);
   const dtype = wanted.dtype ?? promoted(nestedDTypes(data, shape, wanted.numbers ?? 'float32'));
-  const count = shape.reduce((product, size) => product * size, 1);
+  const count = sizeOf(shape);
   const elements = new Elements(dtype, count, wanted.code, wanted.truncates);
   forEachRow(data, shape, (row, length) => {
     elements.append(row, length);
@@ -101,6 +91,10 @@ function fromNested(data: unknown, wanted: Wanted): Tensor {
 }
 
 function refuseData(data: unknown): never {
+  if (tagOf(data) === 'Object' && Object.keys(data as object).length === 0) {
+    const cause = 'as a tensor is after structuredClone or postMessage';
+    throw new TensorError('value', `the data is an empty object, ${cause}; send its toObject()`);
+  }
   const kinds =
     'a tensor, a typed array, nested arrays, a scalar, ImageData or { type, data, dims }';
   return refuse('the data', kinds, data);

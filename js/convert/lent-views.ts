@@ -1,30 +1,32 @@
-// A `view()` may be an argument of the next call, and that call may grow the heap before it reads
-// the view: when it copies an earlier argument, for one. So views are followed into the new heap.
+// A `view()` may be an argument of a later call, by when the heap may have grown, even during that
+// call. So the place of each is remembered, and it is followed into the present heap.
 
-import type { ArrayClass, TypedArray } from '../base/dtypes.js';
-import { heap } from '../runtime/core.js';
-import { heapAtCallStart } from '../runtime/lifetime.js';
+import type { ArrayClass } from '../base/dtypes.js';
+import type { TypedArray } from '../base/typed-array.js';
+import { heap } from '../runtime/heap.js';
+import { handleOf, type Tensor } from '../tensor/tensor.js';
 
-interface Place {
-  /** The tensor, which must not be collected while its view is in use. */
-  owner: object;
-  Class: ArrayClass;
-  buffer: ArrayBufferLike;
-  address: number;
-  length: number;
+/** Holding the tensor also keeps it from being collected while its view is in use. */
+const places = new WeakMap<object, { owner: Tensor; address: number; length: number }>();
+
+function lentSubarray(this: TypedArray, start?: number, end?: number): TypedArray {
+  const part = Uint8Array.prototype.subarray.call(this, start, end);
+  const place = places.get(this);
+  return place ? lend(part, place.owner) : part;
 }
 
-const places = new WeakMap<TypedArray, Place>();
-
-export function lend(view: TypedArray, owner: object): TypedArray {
-  const { constructor, buffer, byteOffset: address, length } = view;
-  places.set(view, { owner, Class: constructor as ArrayClass, buffer, address, length });
-  return view;
+export function lend(view: TypedArray, owner: Tensor): TypedArray {
+  places.set(view, { owner, address: view.byteOffset, length: view.length });
+  return Object.defineProperty(view, 'subarray', { value: lentSubarray });
 }
 
-/** The array itself; or, for a view that was valid when this call began, the same elements now. */
-export function followed(array: TypedArray): TypedArray {
-  const place = places.get(array);
-  if (place?.buffer !== heapAtCallStart()) return array;
-  return new place.Class(heap(), place.address, place.length);
+/** The value itself; or, for a view, the same elements now. Throws if its tensor was disposed. */
+export function followed<T>(value: T): T {
+  const place = places.get(value as object);
+  if (!place) return value;
+  const { owner, address, length } = place;
+  handleOf(owner);
+  const { buffer, constructor } = value as TypedArray;
+  if (buffer === heap()) return value;
+  return lend(new (constructor as ArrayClass)(heap(), address, length), owner) as T;
 }

@@ -1,10 +1,11 @@
 // Nested arrays.
 
 import { lengthOf } from '../base/arguments.js';
+import { MAX_ELEMENTS, MAX_RANK } from '../base/constants.generated.js';
 import { dtypeOfArray, type DType } from '../base/dtypes.js';
 import { show, showList, TensorError } from '../base/errors.js';
-import { MAX_ELEMENTS, MAX_RANK } from '../base/limits.js';
 import { numeric } from './elements.js';
+import { followed } from './lent-views.js';
 
 export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || dtypeOfArray(value) !== undefined;
@@ -14,7 +15,7 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
 export function nestedShape(data: unknown): number[] {
   const shape: number[] = [];
   let entries = 1;
-  for (let level = data; isList(level); level = level[0]) {
+  for (let level = data; isList(level); level = followed(level[0])) {
     if (shape.length === MAX_RANK) {
       const limit = String(MAX_RANK);
       throw new TensorError(
@@ -49,7 +50,7 @@ export function forEachRow(
       throw new TensorError('shape', `the array is ragged: ${expected}, and also ${found}`);
     }
     if (axis === shape.length - 1) visit(level, shape[axis]);
-    else for (let i = 0; i < shape[axis]; i++) descend(level[i], axis + 1);
+    else for (let i = 0; i < shape[axis]; i++) descend(followed(level[i]), axis + 1);
   };
   if (shape.length === 0) visit([data], 1);
   else descend(data, 0);

@@ -1,12 +1,15 @@
-// What functions use to take a `TensorLike`. Inside `call`, the tensors made here are temporaries.
+// What functions use to take a `TensorLike`. Inside a call, the tensors made here are temporaries.
 
 import { integers, listOf } from '../base/arguments.js';
-import type { DType, Scalar, TypedArray } from '../base/dtypes.js';
-import { isTracing, sizeNamed } from '../tensor/open-trace.js';
+import { dtypeOfArray, type DType, type Scalar } from '../base/dtypes.js';
+import type { TypedArray } from '../base/typed-array.js';
+import { heap } from '../runtime/heap.js';
+import * as ops from '../runtime/operators.generated.js';
 import { apply } from '../tensor/apply.js';
-import { heap } from '../runtime/core.js';
+import { isTracing, sizeNamed } from '../tensor/open-trace.js';
 import { Tensor } from '../tensor/tensor.js';
 import { allocate, fromData } from './into-heap.js';
+import { followed } from './lent-views.js';
 
 /** Arrays of elements, or of typed arrays, to any depth. */
 export type NestedArray = readonly (Scalar | TypedArray | NestedArray)[];
@@ -37,14 +40,35 @@ export type TensorLike = Tensor | Scalar | TypedArray | NestedArray | ForeignTen
 export type IntegersLike =
   number | bigint | readonly (number | bigint | string | Tensor)[] | TypedArray | Tensor;
 
+/** One axis or several, in place of a function's options. */
+export type Axes = number | readonly number[] | null;
+
 /** Plain numbers take the dtype `numbers`: float32 by default. */
 export function asTensor(value: unknown, numbers?: DType): Tensor {
   return value instanceof Tensor ? value : fromData(value, { numbers });
 }
 
 /** As `asTensor`, but a number or bigint stays a weak scalar. */
-export function asOperand(value: unknown): Tensor | number | bigint {
-  return typeof value === 'number' || typeof value === 'bigint' ? value : asTensor(value);
+export function asOperand(value: unknown, numbers?: DType): Tensor | number | bigint {
+  return typeof value === 'number' || typeof value === 'bigint' ? value : asTensor(value, numbers);
+}
+
+/** The dtype of a tensor or a typed array. */
+export function ownDType(value: unknown): DType | undefined {
+  return value instanceof Tensor ? value.dtype : dtypeOfArray(value);
+}
+
+/** The dtype for plain arrays among these operands: beside float64, rounding to float32 would show. */
+export function numbersAmong(operands: readonly unknown[]): DType | undefined {
+  const isPrecise =
+    operands.some(Array.isArray) && operands.some((each) => ownDType(each) === 'float64');
+  return isPrecise ? 'float64' : undefined;
+}
+
+/** Tensors that are to be combined. */
+export function asTensors(operands: readonly unknown[]): Tensor[] {
+  const numbers = numbersAmong(operands);
+  return operands.map((operand) => asTensor(operand, numbers));
 }
 
 /** Positions or a mask: plain numbers are integers, and a fraction is an 'index' error. */
@@ -62,6 +86,11 @@ function integerVector(role: string, value: unknown): Tensor {
   return vector;
 }
 
+/** The elements as a vector. */
+export function flattened(value: unknown): Tensor {
+  return apply(ops.Reshape({}), [asTensor(value), integerVector('shape', -1)]);
+}
+
 function isComputed(entry: unknown): boolean {
   return entry instanceof Tensor || (typeof entry === 'string' && isTracing());
 }
@@ -69,7 +98,7 @@ function isComputed(entry: unknown): boolean {
 function entryVector(role: string, entry: unknown): Tensor {
   if (typeof entry === 'string') return sizeNamed(entry);
   if (!(entry instanceof Tensor)) return integerVector(role, [entry]);
-  return apply('Reshape', [entry, integerVector(role, [-1])], [false]);
+  return flattened(entry);
 }
 
 /** An `IntegersLike`, such as axes or a shape, as the input of an operator. */
@@ -77,17 +106,18 @@ export function asIntegers(role: string, value: unknown): Tensor {
   if (value instanceof Tensor) return value;
   if (typeof value !== 'object') return integerVector(role, value);
   if (value !== null && 'dims' in value) return asTensor(value);
-  const entries = listOf(role, value, (entry) => entry);
+  const entries = listOf(role, followed(value), (entry) => entry);
   if (!entries.some(isComputed)) return integerVector(role, entries);
   return apply(
-    'Concat',
+    ops.Concat({}),
     entries.map((entry) => entryVector(role, entry)),
-    [0, false, false],
   );
 }
 
 /** What is to be stored in `target`. Plain values take its dtype, and are truncated as NumPy does. */
 export function asElementsOf(target: Tensor, value: unknown): Tensor {
+  const { dtype } = target;
   const isPlain = typeof value !== 'object' || Array.isArray(value);
-  return isPlain ? fromData(value, { dtype: target.dtype, truncates: true }) : asTensor(value);
+  const isBits = dtype === 'float16' && dtypeOfArray(value) === 'uint16';
+  return isPlain || isBits ? fromData(value, { dtype, truncates: true }) : asTensor(value);
 }

@@ -1,9 +1,9 @@
-import { elementAt, locate } from './from-heap.js';
 import type { DType, Scalar } from '../base/dtypes.js';
 import { showList, TensorError } from '../base/errors.js';
 import { Resource } from '../runtime/resource.js';
-import { showShape } from '../tensor/type.js';
 import { typeOf, type Tensor } from '../tensor/tensor.js';
+import { showShape } from '../tensor/type.js';
+import { elementAt, locate } from './from-heap.js';
 
 // As NumPy's defaults.
 const MOST_UNELIDED = 1000;

@@ -2,9 +2,10 @@
 
 import { openLocalFile } from '#platform';
 import { refuse } from '../base/arguments.js';
-import { show, tagOf, TensorError } from '../base/errors.js';
+import { showCause, showLocation, tagOf, TensorError } from '../base/errors.js';
 import { MAX_DOWNLOAD_BYTES } from '../base/limits.js';
-import { asBytes, sourceOfChunks, type Source } from './sources.js';
+import type { OpenedFile, Source } from '../base/source.js';
+import { asBytes, sourceOfChunks } from './sources.js';
 
 /** A file: its bytes, a URL, a response or a blob; in Node also a path. */
 export type FileLike = ArrayBufferLike | ArrayBufferView | string | URL | Response | Blob;
@@ -22,16 +23,10 @@ export interface Watchers {
   onProgress?: (progress: LoadProgress) => void;
 }
 
-export interface OpenedFile extends Source {
-  /** For a file on disk, opens another in the same folder. */
-  openBeside?(name: string): Source;
-}
-
 /** Gives the failures of the network and the file system our code and the file's name. */
-export function unreadable(name: string, cause: unknown): TensorError {
+export function unreadable(name: string, cause: unknown, location?: string | URL): TensorError {
   if (cause instanceof TensorError) return cause;
-  const reason = cause instanceof Error ? cause.message : show(cause);
-  return new TensorError('model', `cannot read ${name}: ${reason}`, { cause });
+  return new TensorError('model', `cannot read ${name}: ${showCause(cause, location)}`, { cause });
 }
 
 async function readStream(
@@ -68,7 +63,7 @@ async function readStream(
 }
 
 function readResponse(response: Response, watchers: Watchers): Promise<Source> | Source {
-  const name = response.url || 'the response';
+  const name = showLocation(response.url) || 'the response';
   if (!response.ok) {
     void response.body?.cancel().catch(() => undefined);
     throw unreadable(
@@ -92,7 +87,7 @@ async function openLocation(location: string | URL, watchers: Watchers): Promise
     if (local) return local;
     response = await fetch(location, { signal: watchers.signal });
   } catch (error) {
-    throw unreadable(String(location), error);
+    throw unreadable(showLocation(location), error, location);
   }
   return readResponse(response, watchers);
 }
@@ -108,13 +103,31 @@ export async function openFile(
   switch (tagOf(file)) {
     case 'String':
     case 'URL':
-      return openLocation(file as string | URL, watchers);
-    case 'Response':
-      return readResponse(file as Response, watchers);
+      return { ...(await openLocation(file as string | URL, watchers)), location: String(file) };
+    case 'Response': {
+      const source = await readResponse(file as Response, watchers);
+      return { ...source, location: (file as Response).url };
+    }
     case 'Blob':
     case 'File':
       return readStream('the blob', (file as Blob).stream(), (file as Blob).size, watchers);
     default:
       return refuse(role, 'bytes, a URL, a path, a Response or a Blob', file);
   }
+}
+
+/** Gives what the file system throws our code. */
+export function reportingFailures(name: string, open: () => Source): Source {
+  const attempt = <T>(step: () => T): T => {
+    try {
+      return step();
+    } catch (error) {
+      throw unreadable(name, error);
+    }
+  };
+  const source = attempt(open);
+  return {
+    size: source.size,
+    read: (offset, target) => attempt(() => source.read(offset, target)),
+  };
 }

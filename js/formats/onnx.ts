@@ -1,20 +1,15 @@
-/* eslint-disable prefer-rest-params -- see surplus.ts */
-import { boolean, listOf, readOptions, record, refuse } from '../base/arguments.js';
-import { show, TensorError } from '../base/errors.js';
+import { boolean, readOptions, refuse } from '../base/arguments.js';
+import { TensorError } from '../base/errors.js';
+import type { OpenedFile, Source } from '../base/source.js';
 import { Graph } from '../graph/graph.js';
+import { attributed, call } from '../runtime/call.js';
 import { core } from '../runtime/core.js';
-import { attributed, call } from '../runtime/lifetime.js';
 import { readList, readNumber, readString, request } from '../runtime/message.js';
 import { FROM_REPLY } from '../runtime/resource.js';
-import { refuseAfterOptions } from '../runtime/surplus.js';
-import {
-  openFile,
-  unreadable,
-  type FileLike,
-  type LoadProgress,
-  type OpenedFile,
-} from './download.js';
-import { readingFiles, type Source } from './sources.js';
+import { openFile, reportingFailures, type FileLike, type LoadProgress } from './download.js';
+import { externalEntries, fetchExternal, openExternal } from './external-data.js';
+import { explainingFailure } from './lookalikes.js';
+import { readingFiles } from './sources.js';
 
 /** Options of {@link loadOnnx}. */
 export interface LoadOnnxOptions {
@@ -23,12 +18,12 @@ export interface LoadOnnxOptions {
   /** Called as the model's file arrives, and last with `loaded` equal to `total`. */
   onProgress?: (progress: LoadProgress) => void;
   /** Stops the load, which then rejects with the signal's reason. */
-  signal?: AbortSignal;
+  signal?: AbortSignal | null;
   /**
-   * The files that hold weights, by the names that the model gives them. For a model loaded from a
-   * path, any other is looked for inside the model's own folder.
+   * The files that hold weights, by the names that the model gives them, or a list of their URLs or
+   * paths. For a model loaded from a path, any other is looked for inside the model's own folder.
    */
-  externalData?: Record<string, FileLike> | readonly { path: string; data: FileLike }[];
+  externalData?: Record<string, FileLike> | readonly (string | { path: string; data: FileLike })[];
 }
 
 /** The model needs operators, attributes or dtypes that the library lacks. Its code is `'model'`. */
@@ -42,48 +37,14 @@ export class UnsupportedModelError extends TensorError {
   }
 }
 
-const withoutDotSlash = (name: string): string => name.replace(/^\.\//, '');
-
-function externalEntries(externalData: unknown = {}): [string, unknown][] {
-  if (!Array.isArray(externalData)) return Object.entries(record('externalData', externalData));
-  return listOf('externalData', externalData, (entry) => {
-    const { path, data } = record('each entry of externalData', entry);
-    return [typeof path === 'string' ? path : refuse('each path', 'a string', path), data];
-  });
-}
-
-/** Gives what the file system throws our code. */
-function reportingFailures(name: string, open: () => Source): Source {
-  const attempt = <T>(step: () => T): T => {
-    try {
-      return step();
-    } catch (error) {
-      throw unreadable(name, error);
-    }
-  };
-  const source = attempt(open);
-  return {
-    size: source.size,
-    read(offset, target) {
-      attempt(() => {
-        source.read(offset, target);
-      });
-    },
-  };
-}
-
-function importModel(model: OpenedFile, external: Map<string, Source>, optimize: boolean): Graph {
+function importModel(
+  model: OpenedFile,
+  external: Map<string, OpenedFile>,
+  optimize: boolean,
+): Graph {
   const open = (name: string): Source =>
-    reportingFailures(name ? `the external data ${show(name)}` : 'the model', () => {
-      const source = name
-        ? (external.get(withoutDotSlash(name)) ?? model.openBeside?.(name))
-        : model;
-      if (!source) throw new Error('pass it in externalData');
-      return source;
-    });
-  readingFiles(open, () => {
-    request(core().loadOnnx, optimize);
-  });
+    name ? openExternal(name, external, model) : reportingFailures('the model', () => model);
+  readingFiles(open, () => request(core().loadOnnx, optimize));
   const unsupported = readList(readString);
   if (unsupported.length > 0) throw new UnsupportedModelError(readString(), unsupported);
   return new Graph(FROM_REPLY);
@@ -94,7 +55,6 @@ function importModel(model: OpenedFile, external: Map<string, Source>, optimize:
  * the model needs and the library lacks.
  */
 export async function loadOnnx(model: FileLike, options?: LoadOnnxOptions): Promise<Graph> {
-  refuseAfterOptions('loadOnnx', arguments, 2);
   let signal: AbortSignal | undefined;
   let load: () => Graph;
   try {
@@ -111,21 +71,18 @@ export async function loadOnnx(model: FileLike, options?: LoadOnnxOptions): Prom
     }
     // An imitation throws here, and not again in the handler below.
     void givenSignal?.aborted;
-    signal = givenSignal;
+    signal = givenSignal ?? undefined;
     signal?.throwIfAborted();
 
     const file = await openFile('the model', model, { signal, onProgress });
-    const external = new Map<string, Source>();
-    for (const [name, data] of entries) {
-      external.set(
-        withoutDotSlash(name),
-        await openFile(`externalData ${show(name)}`, data, { signal }),
-      );
-    }
+    const external = await fetchExternal(entries, file, signal);
     signal?.throwIfAborted();
     onProgress?.({ loaded: file.size, total: file.size });
     signal?.throwIfAborted();
-    load = () => importModel(file, external, optimize);
+    load = () =>
+      explainingFailure(file, 'an ONNX model', 'model', () =>
+        importModel(file, external, optimize),
+      );
   } catch (error) {
     signal?.throwIfAborted();
     throw attributed('loadOnnx', error);
@@ -135,8 +92,6 @@ export async function loadOnnx(model: FileLike, options?: LoadOnnxOptions): Prom
 
 /** The ONNX operators that {@link loadOnnx} takes, each with the first opset in which it does. */
 export function onnxOperators(): Record<string, number> {
-  return call('onnxOperators', () => {
-    request(core().onnxOperators);
-    return Object.fromEntries(readList(() => [readString(), readNumber()] as const));
-  });
+  request(core().onnxOperators);
+  return Object.fromEntries(readList(() => [readString(), readNumber()] as const));
 }

@@ -1,21 +1,21 @@
 // Files that C++ reads by range, straight into its tensors: see bindings/formats.cpp.
 
-import { arrayTag, bytesOf, bytesOfBuffer } from '../base/typed-array.js';
-import type { TypedArray } from '../base/dtypes.js';
+import { refuse } from '../base/arguments.js';
 import { tagOf, TensorError } from '../base/errors.js';
-import { core, heap } from '../runtime/core.js';
-
-export interface Source {
-  readonly size: number;
-  /** Fills `target` from `offset` on, or throws. */
-  read(offset: number, target: Uint8Array): void;
-}
+import type { Source } from '../base/source.js';
+import { arrayTag, bytesOf, bytesOfBuffer, type TypedArray } from '../base/typed-array.js';
+import { followed } from '../convert/lent-views.js';
+import { core } from '../runtime/core.js';
+import { heap } from '../runtime/heap.js';
+import { decodeText } from '../runtime/text.js';
 
 /** The bytes of a buffer or a view of one, from any realm; `undefined` for anything else. */
 export function asBytes(value: unknown): Uint8Array | undefined {
   if (!ArrayBuffer.isView(value) && !tagOf(value).endsWith('ArrayBuffer')) return undefined;
-  const bytes = arrayTag(value) ? bytesOf(value as TypedArray) : bytesOfBuffer(value as never);
-  // A `view()` would be emptied when the heap grows.
+  const bytes = arrayTag(value)
+    ? bytesOf(followed(value as TypedArray))
+    : bytesOfBuffer(value as never);
+  // The heap may grow, or the tensor of a `view()` go, before the file has been read.
   return bytes.buffer === heap() ? bytes.slice() : bytes;
 }
 
@@ -42,15 +42,21 @@ export function sourceOfChunks(chunks: readonly Uint8Array[]): Source {
   };
 }
 
+/** An argument that holds a whole file. */
+export function sourceOfBytes(file: unknown): Source {
+  return sourceOfChunks([
+    asBytes(file) ?? refuse('the file', 'an ArrayBuffer or a typed array', file),
+  ]);
+}
+
 /** Lets the commands that `body` sends read the files that `open` gives for each name. */
 export function readingFiles<T>(open: (name: string) => Source, body: () => T): T {
-  const decoder = new TextDecoder();
   const sources = new Map<string, Source>();
   const failures: unknown[] = [];
   // Nothing may be thrown through wasm frames, whose stack would not be restored.
   const attempt = (address: number, length: number, use: (source: Source) => number): number => {
     try {
-      const name = decoder.decode(new Uint8Array(heap(), address, length));
+      const name = decodeText(new Uint8Array(heap(), address, length));
       const source = sources.get(name) ?? open(name);
       sources.set(name, source);
       return use(source);

@@ -1,14 +1,12 @@
-/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { record } from '../base/arguments.js';
-import { asTensor, type TensorLike } from '../convert/operands.js';
 import { TensorError } from '../base/errors.js';
+import { asTensor, type TensorLike } from '../convert/operands.js';
+import { about } from '../runtime/call.js';
 import { core, type Command } from '../runtime/core.js';
-import { about, call } from '../runtime/lifetime.js';
 import { fields, readList, readNumber, readString, request } from '../runtime/message.js';
 import { FROM_REPLY, Resource } from '../runtime/resource.js';
-import { refuseSurplus } from '../runtime/surplus.js';
-import { readType, type TensorType } from '../tensor/type.js';
 import { handleOf, readTensor, type Tensor } from '../tensor/tensor.js';
+import { readType, type TensorType } from '../tensor/type.js';
 import { encodeSpecs, type InputSpec } from './specs.js';
 import { summarize } from './summary.js';
 
@@ -111,24 +109,18 @@ export class Graph<Input extends string = string, Output extends string = string
    * plain numbers take the declared dtype. They are checked against the declared types.
    */
   run(feeds: Record<Input, TensorLike>): Record<Output, Tensor> {
-    return call('run', () => {
-      refuseSurplus(arguments, 1);
-      const ports = portsOf(this);
-      sendFeeds(core().runGraph, this, feeds);
-      const outputs = ports.outputs.map(([name]) => [name, readTensor()] as const);
-      return Object.fromEntries(outputs) as Record<Output, Tensor>;
-    });
+    const ports = portsOf(this);
+    sendFeeds(core().runGraph, this, feeds);
+    const outputs = ports.outputs.map(([name]) => [name, readTensor()] as const);
+    return Object.fromEntries(outputs) as Record<Output, Tensor>;
   }
 
   /** A copy with those inputs retyped, inferred and folded again. It shares the weights. */
   withInputs(specs: Partial<Record<Input, InputSpec>>): Graph<Input, Output> {
-    return call('withInputs', () => {
-      refuseSurplus(arguments, 1);
-      const { inputs } = portsOf(this);
-      const { encoded } = encodeSpecs(specs, (name) => inputs.get(name));
-      request(core().retypeGraph, liveHandle(this), encoded);
-      return new Graph<Input, Output>(FROM_REPLY);
-    });
+    const { inputs } = portsOf(this);
+    const { encoded } = encodeSpecs(specs, (name) => inputs.get(name));
+    request(core().retypeGraph, liveHandle(this), encoded);
+    return new Graph<Input, Output>(FROM_REPLY);
   }
 
   /**
@@ -136,20 +128,14 @@ export class Graph<Input extends string = string, Output extends string = string
    * their sum can exceed their share of `run`.
    */
   profile(feeds: Record<Input, TensorLike>): NodeTime[] {
-    return call('profile', () => {
-      refuseSurplus(arguments, 1);
-      const nodes = fetchNodes(this);
-      sendFeeds(core().profileGraph, this, feeds);
-      return nodes.map((node) => ({ ...node, ms: 1000 * readNumber() }));
-    });
+    const nodes = fetchNodes(this);
+    sendFeeds(core().profileGraph, this, feeds);
+    return nodes.map((node) => ({ ...node, ms: 1000 * readNumber() }));
   }
 
   /** A table of the inputs, nodes and outputs with their types; given feeds, with times too. */
   summary(feeds?: Record<Input, TensorLike>): string {
-    return call('summary', () => {
-      refuseSurplus(arguments, 1);
-      const nodes = fetchNodes(this);
-      return summarize(this, feeds === undefined ? nodes : this.profile(feeds));
-    });
+    const nodes = fetchNodes(this);
+    return summarize(this, feeds === undefined ? nodes : this.profile(feeds));
   }
 }

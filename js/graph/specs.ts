@@ -1,11 +1,12 @@
 // The declared types of a graph's inputs.
 
 import { dtypeCode, integer, listOf, readOptions, record, refuse } from '../base/arguments.js';
+import { DimTag } from '../base/constants.generated.js';
 import type { DType } from '../base/dtypes.js';
 import { show } from '../base/errors.js';
-import { about } from '../runtime/lifetime.js';
+import { about } from '../runtime/call.js';
 import { fields, optional, type Attribute, type Fields } from '../runtime/message.js';
-import { DimTag, type Dimension, type TensorType } from '../tensor/type.js';
+import type { Dimension, TensorType } from '../tensor/type.js';
 
 /** The declared type of an input. */
 export interface InputSpec {

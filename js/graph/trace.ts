@@ -1,14 +1,13 @@
-/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { boolean, readOptions, record } from '../base/arguments.js';
 import { asTensor, type TensorLike } from '../convert/operands.js';
+import { about, call } from '../runtime/call.js';
 import { core } from '../runtime/core.js';
-import { about, call, scopeOf } from '../runtime/lifetime.js';
+import { scopeOf } from '../runtime/lifetime.js';
 import { fields, readList, request } from '../runtime/message.js';
 import { FROM_REPLY, Resource } from '../runtime/resource.js';
-import { refuseAfterOptions } from '../runtime/surplus.js';
+import { Trace, whileTracing } from '../tensor/open-trace.js';
 import { handleOf, readTensor, type Tensor } from '../tensor/tensor.js';
 import { Graph } from './graph.js';
-import { Trace, whileTracing } from '../tensor/open-trace.js';
 import { encodeSpecs, type InputSpec } from './specs.js';
 
 /** Options of {@link graph}. */
@@ -43,7 +42,6 @@ export function graph<Input extends string, Output extends string>(
   build: (inputs: Record<Input, Tensor>) => Record<Output, TensorLike>,
   options?: GraphOptions,
 ): Graph<Input, Output> {
-  refuseAfterOptions('graph', arguments, 3);
   const optimize = call('graph', () =>
     boolean('optimize', readOptions(options, ['optimize']).optimize ?? true),
   );

@@ -1,8 +1,8 @@
 // Node only: files on disk, read by range so that no copy of a whole model is ever in memory.
 import { closeSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
-import type { OpenedFile } from '../formats/download.js';
-import type { Source } from '../formats/sources.js';
+import { MAX_READS_OF_FILE } from '../base/constants.generated.js';
+import type { OpenedFile, Source } from '../base/source.js';
 
 /** Node takes the length of one read as an int32. */
 const MOST_BYTES_PER_READ = 2 ** 30;
@@ -35,9 +35,6 @@ function requireInside(folder: string, path: string): string {
   throw new Error("it lies outside the model's folder; to allow that, pass it in externalData");
 }
 
-/** As `kMaxReadsOfFile` in src/onnx/format/limits.h. */
-const MAX_READS_OF_FILE = 16;
-
 /** A model can spell one file's name in any number of ways, and must not multiply it so. */
 function withBoundedReads(source: Source): Source {
   let unread = MAX_READS_OF_FILE * source.size;
@@ -60,7 +57,9 @@ export function openPath(path: string): OpenedFile {
       const folder = realpathSync(dirname(path));
       // Checked as written, so that an error tells nothing of other folders, and again for links.
       const written = requireInside(folder, resolve(folder, name));
-      const real = requireInside(folder, realpathSync(written));
+      const real = realpathSync(written);
+      // In the Hugging Face cache, the model and its data are both links into one folder of blobs.
+      if (dirname(real) !== dirname(realpathSync(path))) requireInside(folder, real);
       const source = opened.get(real) ?? withBoundedReads(sourceOfFile(real));
       opened.set(real, source);
       return source;

@@ -4,8 +4,8 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
-import type { OpenedFile } from '../formats/download.js';
-import type { StartedWorker } from '../runtime/workers.js';
+import type { OpenedFile } from '../base/source.js';
+import type { StartedWorker } from './worker.js';
 import { openPath } from './local-file.js';
 
 /** Where the package's own wasm file is. */

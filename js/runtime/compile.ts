@@ -55,7 +55,7 @@ async function read(source: WasmSource): Promise<Uint8Array> {
   const response = await fetch(source);
   if (!response.ok) throw new Error(`the server answered with status ${response.status}`);
   const bytes = new Uint8Array(await response.arrayBuffer());
-  if (/^\s*</.test(new TextDecoder().decode(bytes.subarray(0, 256)))) {
+  if (/^(\xef\xbb\xbf)?\s*</.test(String.fromCharCode(...bytes.subarray(0, 256)))) {
     throw new Error('the server answered with an HTML page, as many do for a file that they lack');
   }
   return bytes;

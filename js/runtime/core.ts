@@ -5,11 +5,17 @@ export type Command = (length: number) => number;
 
 /** The embind module; bindings/ defines each member. */
 export interface Core {
-  readonly HEAPU8: Uint8Array<ArrayBuffer>;
+  readonly HEAPU8: Uint8Array;
+  lengthBytesUTF8(text: string): number;
+  stringToUTF8Array(text: string, target: Uint8Array, start: number, room: number): number;
+  UTF8ArrayToString(bytes: Uint8Array, start: number, count: number): string;
+
   growRequest(slots: number): number;
   release(handle: number): void;
   liveTensors(): number;
+  liveGraphs(): number;
   liveBytes(): number;
+  promote(dtype: number, other: number): number;
 
   useRelaxedSimd(): void;
   useThreads(count: number, maxBytes: number, callerMaySleep: boolean): void;
@@ -24,7 +30,6 @@ export interface Core {
   readonly locate: Command;
   readonly element: Command;
 
-  readonly findOp: Command;
   readonly apply: Command;
 
   readonly loadOnnx: Command;
@@ -48,32 +53,19 @@ export interface Core {
 }
 
 let attached: Core | undefined;
+let cap = 0;
 
-export function attach(module: Core): void {
+export function attach(module: Core, maxBytes: number): void {
   attached = module;
+  cap = maxBytes;
+}
+
+/** The most that the heap may grow to. */
+export function maxHeapBytes(): number {
+  return cap;
 }
 
 export function core(): Core {
   if (!attached) throw new TensorError('state', 'the library is not ready: await init() first');
   return attached;
-}
-
-/** The wasm heap. Any call into the module may replace it with a larger one. */
-export function heap(): ArrayBuffer {
-  return core().HEAPU8.buffer;
-}
-
-/** What {@link memory} reports. */
-export interface MemoryUse {
-  /** Tensors not yet disposed. */
-  tensors: number;
-  /** Bytes of live storage, the weights of graphs included. Views share theirs. */
-  bytes: number;
-  /** The size of the wasm heap, which never shrinks. */
-  heapBytes: number;
-}
-
-/** Reports live tensors, live storage and the size of the heap. */
-export function memory(): MemoryUse {
-  return { tensors: core().liveTensors(), bytes: core().liveBytes(), heapBytes: heap().byteLength };
 }

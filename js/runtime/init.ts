@@ -1,9 +1,8 @@
-/* eslint-disable prefer-rest-params -- see surplus.ts */
 import createCore from '#glue';
 import { defaultWasmUrl, mayShareMemory, processorCount } from '#platform';
 import { boolean, integer, readOptions, refuse } from '../base/arguments.js';
-import { TensorError } from '../base/errors.js';
-import { refuseAfterOptions } from './surplus.js';
+import { showCause, showLocation, TensorError } from '../base/errors.js';
+import { call } from './call.js';
 import {
   compile,
   hasRelaxedSimd,
@@ -13,7 +12,6 @@ import {
   type WasmSource,
 } from './compile.js';
 import { attach, core, type Core } from './core.js';
-import { call } from './lifetime.js';
 import { maySleep, workerHost } from './workers.js';
 
 /** A `WebAssembly.Module`, a name that Node's types lack. */
@@ -75,7 +73,6 @@ let relaxedSimd = false;
  * result, and may change `threads`; after a failure, the next call tries again.
  */
 export async function init(options?: InitOptions): Promise<void> {
-  refuseAfterOptions('init', arguments, 1);
   const { wasm, maxBytes, threads, reproducible } = call('init', () => checkOptions(options));
   const settings = { maxBytes: maxBytes ?? MAX_BYTES, reproducible: reproducible ?? false };
   started ??= {
@@ -178,10 +175,11 @@ async function load(
   try {
     source ??= defaultWasmUrl();
     // As `attach(await …)`, the minifier of webpack 5.114 drops functions that `start` calls.
-    await start(source, threads, settings).then(attach);
+    await start(source, threads, settings).then((module) => attach(module, settings.maxBytes));
   } catch (cause) {
-    const from = isLocation(source) ? ` from ${source}` : '';
-    const reason = cause instanceof Error ? cause.message : String(cause);
+    const location = isLocation(source) ? source : undefined;
+    const from = location ? ` from ${showLocation(location)}` : '';
+    const reason = showCause(cause, location);
     throw new TensorError('state', `init: cannot load the wasm module${from}: ${reason}`, {
       cause,
     });

@@ -43,17 +43,26 @@ export abstract class Resource {
   /** @internal Its place in the table of bindings/handles.h; 0 once disposed. */
   static handleOf(value: unknown): number {
     if (typeof value === 'object' && value !== null && #handle in value) return value.#handle;
-    const found = value instanceof Resource ? 'a clone or a proxy of one' : show(value);
-    throw new TensorError('value', `expected a tensor or a graph, not ${found}`);
+    if (!(value instanceof Resource)) {
+      throw new TensorError('value', `expected a tensor or a graph, not ${show(value)}`);
+    }
+    const remedy = "use the original, a tensor's copy(), or between threads its toObject()";
+    throw new TensorError(
+      'value',
+      `a clone or a proxy of a tensor or a graph is of no use; ${remedy}`,
+    );
   }
 
-  /** @internal Leaves everything in `recent` to the garbage collector. */
-  static registerRecent(): void {
-    for (let resource = recent.pop(); resource; resource = recent.pop()) {
-      if (!resource.#handle) continue;
-      forgotten.register(resource, resource.#handle, resource);
-      resource.#isRegistered = true;
-    }
+  /** @internal Whether it is alive, and not yet left to the garbage collector. */
+  static isScoped(resource: Resource): boolean {
+    return resource.#handle !== 0 && !resource.#isRegistered;
+  }
+
+  /** @internal Leaves it to the garbage collector. No scope disposes it after that. */
+  static register(resource: Resource): void {
+    if (!Resource.isScoped(resource)) return;
+    forgotten.register(resource, resource.#handle, resource);
+    resource.#isRegistered = true;
   }
 
   /** Releases it now. A second call is harmless; any other use then throws. */

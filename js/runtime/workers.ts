@@ -1,14 +1,8 @@
 // The threads that run `parallelFor`'s tasks. Each has an instance of the module on the one memory,
 // with a stack of its own, and stays in a wasm loop for good: see src/parallel/pool.cpp.
 import { startsWorkersWhileBusy, startWorker } from '#platform';
+import type { StartedWorker } from '../platform/worker.js';
 import type { Core } from './core.js';
-
-/** A thread as a platform starts it. It does not keep the process alive. */
-export interface StartedWorker {
-  /** Settles when the thread runs, or is known never to. Absent if `startsWorkersWhileBusy`. */
-  ready?: Promise<unknown>;
-  stop(): void;
-}
 
 /**
  * A function of the message below, and of one to call once it is ready. It is text, so that no

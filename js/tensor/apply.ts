@@ -1,40 +1,19 @@
-import { handleOf, readTensor, type Tensor } from './tensor.js';
+import { OperandTag } from '../base/constants.generated.js';
 import { TensorError } from '../base/errors.js';
 import { core } from '../runtime/core.js';
 import {
   begin,
   readList,
   readNumber,
-  request,
   send,
   writeAll,
   writeNumber,
-  type Attribute,
+  type Operator,
 } from '../runtime/message.js';
+import { handleOf, readTensor, type Tensor } from './tensor.js';
 
 /** A tensor; a weak scalar, whose dtype follows the tensors beside it; or an omitted input. */
 export type Input = Tensor | number | bigint | undefined;
-
-/** As `OperandTag` in bindings/operators.cpp. */
-const enum OperandTag {
-  Omitted,
-  Handle,
-  Number,
-  BigInt,
-}
-
-const NO_ATTRIBUTES: readonly Attribute[] = [];
-const opIds = new Map<string, number>();
-
-function opId(name: string): number {
-  let id = opIds.get(name);
-  if (id === undefined) {
-    request(core().findOp, name);
-    id = readNumber();
-    opIds.set(name, id);
-  }
-  return id;
-}
 
 function writeInput(input: Input): void {
   if (typeof input === 'object') {
@@ -52,51 +31,33 @@ function writeInput(input: Input): void {
   }
 }
 
-function sendCall(
-  op: string,
-  inputs: readonly Input[],
-  attributes: readonly Attribute[],
-  mayTrace: boolean,
-): void {
-  const id = opId(op);
+function sendCall(op: Operator, inputs: readonly Input[], mayTrace: boolean): void {
   begin();
-  writeNumber(id);
   writeNumber(Number(mayTrace));
   writeNumber(inputs.length);
   for (const input of inputs) writeInput(input);
-  writeAll(attributes);
+  writeAll(op);
   send(core().apply);
 }
 
-/**
- * Runs the operator that src/ops/registry.cpp lists as `op`, or adds it to a graph if an input is
- * symbolic. The attributes are in the order of its `attributes()`. Use it inside `call`.
- */
-export function applyAll(
-  op: string,
-  inputs: readonly Input[],
-  attributes = NO_ATTRIBUTES,
-): Tensor[] {
-  sendCall(op, inputs, attributes, true);
+/** Runs the operator, or adds it to a graph if an input is symbolic. Use it inside a call. */
+export function applyAll(op: Operator, inputs: readonly Input[]): Tensor[] {
+  sendCall(op, inputs, true);
   return readList(readTensor);
 }
 
 /** The first output of `applyAll`. */
-export function apply(op: string, inputs: readonly Input[], attributes = NO_ATTRIBUTES): Tensor {
-  sendCall(op, inputs, attributes, true);
+export function apply(op: Operator, inputs: readonly Input[]): Tensor {
+  sendCall(op, inputs, true);
   const count = readNumber();
   const first = readTensor();
-  // The others get handles only so that `call` frees them.
+  // The others get handles only so that the call frees them.
   for (let i = 1; i < count; i++) readTensor();
   return first;
 }
 
 /** `applyAll` for a call that writes into an input or reads its result: it refuses symbolic values. */
-export function applyNow(
-  op: string,
-  inputs: readonly Input[],
-  attributes = NO_ATTRIBUTES,
-): Tensor[] {
-  sendCall(op, inputs, attributes, false);
+export function applyNow(op: Operator, inputs: readonly Input[]): Tensor[] {
+  sendCall(op, inputs, false);
   return readList(readTensor);
 }

@@ -1,20 +1,21 @@
-import type { DType } from '../base/dtypes.js';
+import { sizeOf, type DType } from '../base/dtypes.js';
 import { TensorError } from '../base/errors.js';
-import type { TensorMethods } from '../methods.js';
 import { core } from '../runtime/core.js';
 import { request } from '../runtime/message.js';
 import { FROM_REPLY, Resource } from '../runtime/resource.js';
 import { readType, type TensorType } from './type.js';
 
-// eslint-disable-next-line @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unsafe-declaration-merging -- methods.ts installs them
-export interface Tensor extends TensorMethods {}
+declare const KNOWN_DTYPE: unique symbol;
 
 /**
  * A strided view of elements on the wasm heap; inside `graph`, a symbolic value. Make one with
- * `tensor`. Each function whose first argument is a tensor is also a method.
+ * `tensor`. Each function whose first argument is a tensor is also a method. `D` is its dtype, as far
+ * as the compiler knows it.
  */
-// eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging -- as above
-export class Tensor extends Resource {
+export class Tensor<D extends DType = DType> extends Resource {
+  /** Holds `D`. As a method's parameter it lets a tensor of unknown dtype be stated to have one. */
+  [KNOWN_DTYPE]?(dtype: D): void;
+
   /** Fetched on first use, which keeps small calls cheap. */
   #type: TensorType | undefined;
 
@@ -60,7 +61,7 @@ export class Tensor extends Resource {
     if (!shape?.every((size) => typeof size === 'number')) {
       throw new TensorError('value', 'size: this symbolic value has unknown sizes; use shapeOf');
     }
-    return shape.reduce((count, size) => count * size, 1);
+    return sizeOf(shape);
   }
 }
 
@@ -68,10 +69,9 @@ export class Tensor extends Resource {
 export function handleOf(tensor: Tensor): number {
   const handle = Resource.handleOf(tensor);
   if (!handle) {
-    throw new TensorError(
-      'state',
-      "the tensor was disposed: by dispose(), or at the end of its scope or its graph's function",
-    );
+    const cause = "by dispose(), or at the end of its scope or its graph's function";
+    const remedy = 'to use it after a scope, return it or keep() it';
+    throw new TensorError('state', `the tensor was disposed, ${cause}; ${remedy}`);
   }
   return handle;
 }

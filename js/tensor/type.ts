@@ -1,6 +1,6 @@
-import { DTYPES, type DType } from '../base/dtypes.js';
+import { DimTag, DTYPES, MAX_ELEMENTS } from '../base/constants.generated.js';
+import type { DType } from '../base/dtypes.js';
 import { showList } from '../base/errors.js';
-import { MAX_ELEMENTS } from '../base/limits.js';
 import { readList, readNumber, readString } from '../runtime/message.js';
 
 /**
@@ -14,13 +14,6 @@ export interface TensorType {
   dtype: DType;
   /** `null` when not even the rank is known. */
   shape: Dimension[] | null;
-}
-
-/** As `DimTag` in bindings/message.cpp. */
-export const enum DimTag {
-  Known,
-  Named,
-  Bounded,
 }
 
 function readDimension(): Dimension {

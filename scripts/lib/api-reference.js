@@ -1,29 +1,31 @@
 // The body of docs/api.md, from the declarations and doc comments of what js/index.ts exports.
 import { join, relative, sep } from 'node:path';
 import ts from 'typescript';
+import { generateSources } from '../generate/index.js';
 import { root } from './run.js';
 
-/** The files of js/ in each section, in order. */
+/** The files and folders of js/ in each section, in order. A file goes where it is first listed. */
 const SECTIONS = {
-  'Loading and memory': 'runtime/init runtime/lifetime runtime/core',
-  Tensors: 'tensor/tensor functions/layout/create convert/operands base/dtypes',
-  'Reading elements': 'functions/core/read formats/npy',
-  Indexing:
-    'functions/indexing/at convert/index-items functions/indexing/gather functions/indexing/select',
-  Reductions: 'functions/reduce/reduce functions/reduce/reduction',
-  Shape: 'functions/layout/reshape functions/layout/arrange',
-  Arithmetic: 'functions/elementwise/arithmetic',
-  Logic: 'functions/elementwise/logic',
-  Statistics: 'functions/reduce/statistics functions/sort/sort',
-  Networks:
-    'functions/matmul/matmul functions/norm/normalization functions/elementwise/activations',
-  Vision:
-    'functions/image/pixels functions/image/resize functions/image/nms functions/image/layout',
-  Graphs: 'graph/trace graph/graph graph/specs tensor/type',
+  'Loading and memory': 'runtime/init runtime/lifetime runtime/heap',
+  Tensors:
+    'tensor/tensor functions/core/tensor functions/layout/create convert/operands base/dtypes base/typed-array',
+  'Reading elements': 'functions/core/read',
+  Indexing: 'functions/indexing convert/index-items',
+  Shape: 'functions/layout',
+  Elementwise: 'functions/elementwise',
+  Reductions: 'functions/reduce functions/sort',
+  Networks: 'functions/matmul functions/norm functions/conv',
+  Audio: 'functions/signal',
+  Vision: 'functions/image',
+  Random: 'functions/random',
+  Graphs: 'graph tensor/type',
   ONNX: 'formats/onnx formats/download',
+  Files: 'formats',
+  'Types of results': 'convert/result-types',
   Errors: 'base/errors',
 };
 
+generateSources();
 const sources = join(root, 'js');
 const entry = join(sources, 'index.ts');
 // Types are printed as they are written, so no standard library is needed.
@@ -80,6 +82,7 @@ function membersOf(node) {
     .getProperties()
     .flatMap(({ declarations = [] }) => /** @type {ts.NamedDeclaration[]} */ (declarations))
     .filter((member) => ts.isClassElement(member) || ts.isTypeElement(member))
+    .filter((member) => fileOf(member) !== 'public.generated' && nameOf(member) !== '[KNOWN_DTYPE]')
     .filter((member) => !/^#|^name$/.test(nameOf(member)) || ts.isTypeElement(member))
     .filter((member) => !ts.getJSDocTags(member).some((tag) => tag.tagName.text === 'internal'));
 }
@@ -94,14 +97,17 @@ const typeOf = (node) => textOf(/** @type {ts.PropertySignature} */ (node).type)
 function optionsOf(parameter) {
   if (nameOf(parameter) !== 'options' || !parameter.type) return [];
   const { type } = parameter;
-  return membersOf(ts.isIntersectionTypeNode(type) ? type.types[0] : type);
+  const isCombined = ts.isIntersectionTypeNode(type) || ts.isUnionTypeNode(type);
+  return membersOf(isCombined ? type.types[0] : type);
 }
 
 /** @param {ts.ParameterDeclaration} parameter */
 function parameterText(parameter) {
   const options = optionsOf(parameter).map(nameOf);
-  if (options.length > 0) return `{ ${options.join(', ')} }`;
-  return textOf(parameter).replace(/: TensorLike$/, '');
+  const isBare = parameter.type && ts.isUnionTypeNode(parameter.type);
+  const bare = isBare ? ` | ${options.includes('axis') ? 'axis' : options[0]}` : '';
+  if (options.length > 0) return `{ ${options.join(', ')} }${bare}`;
+  return textOf(parameter).replace(/: (TensorLike|[XYZ])$/, '');
 }
 
 /** @param {ts.SignatureDeclaration} node */
@@ -142,8 +148,9 @@ function classBlock(node) {
 function typeItem(node) {
   const doc = docOf(node);
   if (ts.isTypeAliasDeclaration(node)) {
-    // A type that is computed from a list is clearer in its comment's words.
-    const definition = typeOf(node).includes('typeof') ? '' : ` = ${typeOf(node)}`;
+    // A type that is computed is clearer in its comment's words.
+    const definition =
+      /typeof| extends /.test(typeOf(node)) || node.typeParameters ? '' : ` = ${typeOf(node)}`;
     return `- ${code(nameOf(node) + definition)}. ${doc.replace(/\n+/g, '\n  ')}`;
   }
   const fields = membersOf(node).map((field) => {
@@ -177,7 +184,11 @@ function sectionBody(nodes) {
  */
 function declarationsOf(exported) {
   const isAlias = exported.flags & ts.SymbolFlags.Alias;
-  const { declarations = [] } = isAlias ? checker.getAliasedSymbol(exported) : exported;
+  const symbol = isAlias ? checker.getAliasedSymbol(exported) : exported;
+  // A public function is a wrapper around the one that was written, as in `exposed('sum', sum)`.
+  const { initializer } = /** @type {ts.VariableDeclaration} */ (symbol.valueDeclaration ?? {});
+  const written = initializer && /** @type {ts.CallExpression} */ (initializer).arguments[1];
+  const { declarations = [] } = written ? checker.getTypeAtLocation(written).symbol : symbol;
   return declarations.length > 1
     ? declarations.filter((node) => ts.getJSDocCommentsAndTags(node).length > 0)
     : declarations;
@@ -188,16 +199,18 @@ export function apiReference() {
   const nodes = checker
     .getExportsOfModule(/** @type {ts.Symbol} */ (module))
     .flatMap(declarationsOf)
-    .sort((a, b) => a.pos - b.pos);
+    .sort((a, b) => fileOf(a).localeCompare(fileOf(b)) || a.pos - b.pos);
   const listed = Object.values(SECTIONS).join(' ').split(' ');
-  const stray = nodes.find((node) => !listed.includes(fileOf(node)));
+  /** @param {ts.Node} node */
+  const placeOf = (node) => listed.find((place) => `${fileOf(node)}/`.startsWith(`${place}/`));
+  const stray = nodes.find((node) => !placeOf(node));
   if (stray) throw new Error(`js/${fileOf(stray)}.ts needs a section in api-reference.js`);
 
   const contents = Object.keys(SECTIONS).map(
     (title) => `[${title}](#${title.toLowerCase().replaceAll(' ', '-')})`,
   );
   const sections = Object.entries(SECTIONS).map(([title, files]) => {
-    const own = files.split(' ').flatMap((file) => nodes.filter((node) => fileOf(node) === file));
+    const own = files.split(' ').flatMap((file) => nodes.filter((node) => placeOf(node) === file));
     return `## ${title}\n\n${sectionBody(own)}\n`;
   });
   return `\n${contents.join(' · ')}\n\n${sections.join('\n')}\n`;

@@ -71,7 +71,9 @@ export async function bundle(wasmFolder) {
     }),
     bundleCommand(),
   ]);
-  const names = browser.metafile?.outputs['dist/browser.js']?.exports ?? [];
+  const { exports: names = [], inputs } = browser.metafile?.outputs['dist/browser.js'] ?? {};
+  // For scripts/size.js.
+  writeFileSync(join(wasmFolder, 'browser-inputs.json'), JSON.stringify(inputs));
   // `import` goes through the CommonJS file, so that a process has one heap and one Tensor class.
   writeFileSync(
     join(dist, 'node.js'),

@@ -32,12 +32,30 @@ function filled(path, name, write) {
   return [path, page.replace(region, (_, opening, argument) => opening + write(argument))];
 }
 
+/**
+ * The page, with the number between each `<!-- count name -->` and `<!-- /count -->` written anew.
+ * @param {[string, string]} entry
+ * @returns {[string, string]}
+ */
+function counted([path, page]) {
+  /** @type {Record<string, number>} */
+  const counts = {
+    operators: Object.keys(sw.onnxOperators()).length,
+    functions: Object.keys(sw).filter((name) => /^[a-z]/.test(name)).length,
+  };
+  const region = /(?<=<!-- count (\w+) -->)\d*(?=<!-- \/count -->)/g;
+  return [path, page.replace(region, (_, name) => String(counts[name]))];
+}
+
 /** The path of each page that has generated parts, and what it should hold. */
 export async function generatedPages() {
   const operators = await operatorTable();
-  return [
+  /** @type {[string, string][]} */
+  const pages = [
+    ['README.md', read('README.md')],
     filled('docs/api.md', 'reference', apiReference),
     filled('docs/onnx.md', 'operators', () => operators),
     filled('docs/recipes.md', 'file', (path) => `\`\`\`js\n${read(path)}\`\`\`\n`),
   ];
+  return pages.map(counted);
 }

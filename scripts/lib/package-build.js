@@ -1,3 +1,4 @@
+import { generateSources } from '../generate/index.js';
 import { buildWasm } from './cmake.js';
 import { installPackages } from './packages.js';
 import { announce } from './run.js';
@@ -9,6 +10,7 @@ import { announce } from './run.js';
 export async function buildPackage(kind = 'release') {
   installPackages();
   announce('Building the package');
+  generateSources();
   const wasmFolder = buildWasm(kind);
   // Imported late, because it needs the packages just installed.
   const { bundle, emitTypes, minifyBrowserBundle } = await import('./bundle.js');

@@ -10,7 +10,6 @@
 
 namespace stridewise {
 
-/// In the order of `DTYPES` in js/dtypes.ts.
 enum class DType : uint8_t {
   Bool,
   Int8,

@@ -9,7 +9,6 @@
 
 namespace stridewise {
 
-/// In the order of `ERROR_CODES` in js/errors.ts.
 enum class ErrorCode : uint8_t { Shape, DType, Index, Value, Memory, Model, State };
 
 /// Every failure but `std::bad_alloc`. The message gives the offending values; whoever knows the

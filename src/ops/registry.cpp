@@ -31,7 +31,7 @@ namespace {
 
 template <Operator T>
 constexpr RegisteredOp entry() {
-  return {T::kName, [](MessageReader& attributes) { return Op(attributes.next<T>()); }};
+  return [](MessageReader& attributes) { return Op(attributes.next<T>()); };
 }
 
 constexpr std::array kRegistry{

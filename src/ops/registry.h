@@ -1,18 +1,16 @@
 #pragma once
 
 #include <span>
-#include <string_view>
 
+#include "ops/core/message_reader.h"
 #include "ops/core/op.h"
 
 namespace stridewise {
 
-/// An operator that JavaScript can call by name.
-struct RegisteredOp {
-  std::string_view name;
-  Op (*read)(MessageReader& attributes);
-};
+/// Reads the attributes of an operator that JavaScript can call.
+using RegisteredOp = Op (*)(MessageReader& attributes);
 
+/// JavaScript names one by its place here: scripts/generate reads the list.
 std::span<const RegisteredOp> registeredOps();
 
 }  // namespace stridewise

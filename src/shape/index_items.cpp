@@ -65,6 +65,12 @@ class IndexParser {
       if (digit < 0 || digit > 9) break;
       value = value > (kLargest - digit) / 10 ? kLargest : value * 10 + digit;
     }
+    // What a template prints for a number that is not whole.
+    const std::string_view rest = source_.substr(position_);
+    if ((rest.starts_with('.') && !rest.starts_with("..")) || rest.starts_with("NaN") ||
+        rest.starts_with("Infinity") || (position_ > begin && rest.starts_with('e'))) {
+      refuse("positions and bounds must be integers; round them first");
+    }
     if (position_ > begin) return negative ? -value : value;
     if (hasSign) refuse("expected a digit");
     return std::nullopt;
@@ -86,11 +92,20 @@ class IndexParser {
     }
     Index length = 0;
     for (; !accept("]"); ++length) {
+      refuseOuterBrackets();
       element(literal, depth + 1);
+      refuseOuterBrackets();
       if (!accept(",") && !peek("]")) refuse("expected a comma or ]");
     }
     if (!isFirst && length != literal.shape[depth]) refuse("the list is ragged");
     literal.shape[depth] = length;
+  }
+
+  /// No list holds these, so the brackets are those of `x[...]` itself.
+  void refuseOuterBrackets() {
+    if (peek(":") || peek("...") || peek("None")) {
+      refuse("a list holds only integers or booleans; leave out the outer brackets of x[...]");
+    }
   }
 
   /// As in Python, booleans among integers are integers.

@@ -22,7 +22,6 @@ struct IndexLiteral {
 
 /// One of the things between the commas of `x[...]`.
 struct IndexItem {
-  /// In the order of `Kind` in js/convert/index-items.ts.
   enum class Kind : uint8_t {
     Position,  ///< `start` alone
     Slice,

@@ -17,10 +17,30 @@ std::string npyCodeOf(DType dtype) {
   return text(isFloat(dtype) ? 'f' : isSignedInteger(dtype) ? 'i' : 'u', itemSize(dtype));
 }
 
+/// What `numpy.dtype` takes besides a code and the plain name.
+constexpr std::array<std::pair<DType, std::string_view>, 12> kNpyNames{{
+    {DType::Bool, " ? bool_ bool8 "},
+    {DType::Int8, " b byte "},
+    {DType::Int16, " h short "},
+    {DType::Int32, " i intc "},
+    {DType::Int64, " q longlong l long int int_ p n intp "},
+    {DType::UInt8, " B ubyte "},
+    {DType::UInt16, " H ushort "},
+    {DType::UInt32, " I uintc "},
+    {DType::UInt64, " Q ulonglong L ulong uint P N uintp "},
+    {DType::Float16, " e half "},
+    {DType::Float32, " f single "},
+    {DType::Float64, " d double float float_ "},
+}};
+constexpr std::string_view kNpyNamesOfEitherWidth =
+    " l long int int_ p n intp L ulong uint P N uintp ";
+
 struct NpyLayout {
   Type type;
   bool bigEndian = false;
   bool fortranOrder = false;
+  /// Of a C long or a pointer, whose width is the writer's: the file's size tells.
+  bool isOfEitherWidth = false;
 };
 
 /// Reads the header, which is a Python dict literal.
@@ -74,6 +94,7 @@ class NpyHeaderParser {
   }
 
   std::string_view string() {
+    accept("u");  // Python 2 wrote its Unicode strings so.
     const char quote = accept("'") ? '\'' : accept("\"") ? '"' : '\0';
     const size_t length = rest_.find(quote);
     if (quote == '\0' || length == std::string_view::npos) failExpecting("a string");
@@ -89,11 +110,12 @@ class NpyHeaderParser {
     const std::string_view code = descr.substr(hasOrder ? 1 : 0);
     layout_.bigEndian = descr.starts_with('>');
     // NumPy never writes a dtype as one letter or by name, but the format allows both.
-    constexpr std::string_view kLetters = "?bhiqBHIQefd";
-    for (size_t i = 0; i < kDTypeCount; ++i) {
-      layout_.type.dtype = static_cast<DType>(i);
-      if (code == npyCodeOf(layout_.type.dtype) || code == kLetters.substr(i, 1) ||
-          descr == text(layout_.type.dtype)) {
+    const std::string word = text(' ', code, ' ');
+    layout_.isOfEitherWidth = kNpyNamesOfEitherWidth.find(word) != std::string_view::npos;
+    for (const auto& [dtype, names] : kNpyNames) {
+      layout_.type.dtype = dtype;
+      if (code == npyCodeOf(dtype) || code == text(dtype)) return;
+      if (code.find(' ') == std::string_view::npos && names.find(word) != std::string_view::npos) {
         return;
       }
     }
@@ -147,7 +169,6 @@ Tensor readNpy(uint64_t size, const ReadRange& read) {
 
   if (size == 0) fail(ErrorCode::Value, "the file is empty");
   const std::string magic = take(std::min<uint64_t>(size, kNpyMagic.size()));
-  if (magic.starts_with("PK")) fail(ErrorCode::Value, "the file is a zip archive, such as .npz");
   if (!kNpyMagic.starts_with(magic)) fail(ErrorCode::Value, "the file is not in the .npy format");
   const std::string version = take(2);
   if (version[0] < 1 || version[0] > 3 || version[1] != 0) {
@@ -157,13 +178,17 @@ Tensor readNpy(uint64_t size, const ReadRange& read) {
   uint32_t headerBytes = 0;
   const std::string length = take(version[0] == 1 ? 2 : 4);
   std::memcpy(&headerBytes, length.data(), length.size());
-  const NpyLayout layout = NpyHeaderParser(take(headerBytes)).parse();
+  NpyLayout layout = NpyHeaderParser(take(headerBytes)).parse();
 
   Extents shape = layout.type.extents();
-  const size_t width = itemSize(layout.type.dtype);
   // Beside a zero, the product of the other sizes may wrap round; it still ends as zero.
-  uint64_t bytes = width;
-  for (const Index extent : shape) bytes *= static_cast<uint64_t>(extent);
+  uint64_t count = 1;
+  for (const Index extent : shape) count *= static_cast<uint64_t>(extent);
+  if (layout.isOfEitherWidth && count > 0 && size - offset == 4 * count) {
+    layout.type.dtype = isSignedInteger(layout.type.dtype) ? DType::Int32 : DType::UInt32;
+  }
+  const size_t width = itemSize(layout.type.dtype);
+  const uint64_t bytes = count * width;
   requireNpyBytes(size, offset + bytes);
 
   Permutation order;

@@ -89,7 +89,7 @@ test('a function without options refuses one, and any other argument too many', 
       const args = argumentsOf(operands(sw));
       if (name === 'summary') args.push(undefined);
       const withExtra = (extra) => () => invoke(sw, name, [...args, extra]);
-      const unknown = `${name}: unknown option "dim"; it takes no options`;
+      const unknown = `${name}: too many arguments, starting with the option "dim"`;
       assertFails(withExtra({ dim: 0 }), 'value', unknown);
       assertFails(withExtra(2), 'value', `${name}: too many arguments, starting with 2`);
       for (const nothing of [undefined, {}]) assert.doesNotThrow(withExtra(nothing));

@@ -193,3 +193,21 @@ test('in a graph, sizes keep their names or their bounds, and run checks the res
   assertFails(() => sw.graph({ x }, ({ x }) => ({ y: x.at(0, 4) })), 'index', 'axis 1 of size 4');
   assertFails(() => sw.graph({ x }, ({ x }) => ({ y: x.set(0, 1) })), 'value', 'symbolic');
 });
+
+test('an index of no items assigns only to a scalar', () => {
+  const [logits, scalar] = [sw.ones([3]), sw.tensor(1)];
+  assertFails(() => logits.set([], -1), 'index', /'\.\.\.'.*\[\[\]\]/);
+  logits.set([[]], -1);
+  scalar.set([], -1);
+  assert.deepEqual([logits.toArray(), scalar.item()], [[1, 1, 1], -1]);
+});
+
+test('the usual slips in an index string are named', () => {
+  const x = sw.zeros([4, 4]);
+  for (const index of ['63.37:175.49', '1:2.5', '.5', '1e-7:', 'NaN:', '[1.5]']) {
+    assertFails(() => x.at(index), 'index', 'bounds must be integers');
+  }
+  for (const index of ['[::-1, 3]', '[1:3]', '[..., 0]', '[0, :]', '[None]']) {
+    assertFails(() => x.at(index), 'index', 'outer brackets');
+  }
+});

@@ -106,18 +106,21 @@ test('data survives the heap growing under it', () => {
 
 test('a view is an argument like any other, though the call grows the heap before reading it', () => {
   sw.scope(() => {
-    const [x, stale] = [sw.arange(3), sw.arange(3).view()];
+    const [x, earlier] = [sw.arange(3), sw.arange(4).view().subarray(1)];
     const { heapBytes } = sw.memory();
     const joined = sw.concat([new Int32Array(heapBytes / 4), x.view()]);
     assert.ok(sw.memory().heapBytes > heapBytes);
     assert.deepEqual(joined.at('-3:').toArray(), [0, 1, 2]);
-    assertFails(() => sw.tensor(stale), 'value', 'detached');
+    assert.deepEqual(sw.tensor([earlier]).toArray(), [[1, 2, 3]]);
+    assert.deepEqual(sw.zeros(earlier).shape, [1, 2, 3]);
+    const orphan = x.view();
+    x.dispose();
+    assertFails(() => sw.tensor(orphan), 'state', 'disposed');
 
     const target = sw.zeros([sw.memory().heapBytes], { dtype: 'uint8' });
     const strided = sw.ones([1], { dtype: 'uint8' }).broadcastTo(target.shape);
-    const out = target.view();
-    strided.toTypedArray(out);
-    assert.equal(out.length, 0);
+    const out = strided.toTypedArray(target.view());
+    assert.deepEqual([out.length, out[0], out.at(-1)], [target.size, 1, 1]);
     assert.equal(target.min().item(), 1);
   });
 });
@@ -134,4 +137,36 @@ test('the heap works past 2 GiB, and running out is an ordinary error', () => {
     assertFails(() => large.copy(), 'memory', /2147483712 bytes.*\d+ live tensors.*scope/);
     assert.equal(sw.ones([1]).item(), 1);
   });
+});
+
+test('a scope looks inside instances, maps and sets, and so do keep and dispose', () => {
+  class Holder {
+    list = [new Map([['a', sw.ones([1])]]), new Set([sw.ones([2])])];
+    graph = sw.graph({}, () => ({ y: sw.ones([3]) }));
+  }
+  const before = liveMemory();
+  let kept;
+  const returned = sw.scope(() => {
+    sw.scope(() => void (kept = sw.keep(new Holder())));
+    return new Holder();
+  });
+  assert.equal(sw.memory().tensors, before.tensors + 4);
+  for (const { list } of [kept, returned]) assert.equal(list[0].get('a').item(), 1);
+  [kept, returned, undefined, 1].forEach(sw.dispose);
+  assert.deepEqual(liveMemory(), before);
+});
+
+test('state that is kept from frame to frame neither dies nor leaks', () => {
+  const before = liveMemory();
+  let state = sw.zeros([2]);
+  for (let frame = 0; frame < 1000; frame++) {
+    sw.scope(() => {
+      const next = sw.keep(state.add(2).subtract(1));
+      state.dispose();
+      state = next;
+    });
+  }
+  assert.deepEqual([state.toArray(), sw.memory().tensors], [[1000, 1000], before.tensors + 1]);
+  state.dispose();
+  assertFails(() => state.sum(), 'state', /return it or keep\(\) it/);
 });

@@ -69,8 +69,21 @@ test('a dtype may be given by its letter or its name', () => {
       dtype,
     );
   }
-  // The width of a C long depends on the platform that wrote the file.
-  refuses(withDescr('l'), /dtype 'l' is not supported/);
+  refuses(withDescr('b byte'), /dtype 'b byte' is not supported/);
+});
+
+test("Python 2's strings are read, and a C long has the width that the file's size tells", () => {
+  const read = (descr, ...bytes) => {
+    const file = withHeader(
+      `{u'descr': u'${descr}', u'fortran_order': False, u'shape': ()}`,
+      ...bytes,
+    );
+    return sw.scope(() => sw.fromNpy(file).item());
+  };
+  assert.equal(read('<f4', 0, 0, 0x80, 0x3f), 1);
+  assert.equal(read('<l', 7, 0, 0, 0), 7);
+  assert.equal(read('<l', 7, 0, 0, 0, 0, 0, 0, 0), 7n);
+  assert.equal(read('double', 0, 0, 0, 0, 0, 0, 0, 0x40), 2);
 });
 
 test('a dtype that we lack is named', () => {
@@ -87,7 +100,8 @@ test('a file cut at any byte is named as truncated', () => {
 test('a malformed file is refused, naming the cause', () => {
   refuses('a.npy', /must be an ArrayBuffer or a typed array/);
   refuses(new Uint8Array(0), /empty/);
-  refuses(Buffer.from('<html></html>'), /not in the \.npy format/);
+  refuses(Buffer.from('<html></html>'), /is an HTML page, not an \.npy file/);
+  refuses(Buffer.from('1,2,3'), /not in the \.npy format/);
   refuses(Buffer.from('PK\x03\x04'), /\.npz/);
   refuses(Buffer.from('\x93NUMPY\x04\x00', 'latin1'), /version 4\.0/);
   refuses(withHeader(`{'descr': '<f4', 'shape': ()}`), /no 'fortran_order'/);

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { after, afterEach, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { runInNewContext } from 'node:vm';
@@ -36,9 +36,12 @@ const routes = {
     response.setHeader('content-length', bytes.length).write(bytes.subarray(0, 99)),
   '/dropped.onnx': (response) => response.write(bytes.subarray(0, 99), () => response.destroy()),
   '/huge.onnx': (response) => response.setHeader('content-length', 2 ** 33).write('\x08'),
+  '/page.onnx': (response) => response.end('<!doctype html><title>Sign in</title>'),
+  '/external.onnx': (response) => response.end(external('w.bin')),
+  '/w.bin': (response) => response.end(Buffer.from(data.buffer)),
   '/missing.onnx': (response) => response.writeHead(404).end('<html>'),
 };
-const server = createServer((request, response) => routes[request.url](response));
+const server = createServer((request, response) => routes[request.url.split('?')[0]](response));
 // On a busy machine, closing an idle connection would race with the next request.
 server.keepAliveTimeout = 0;
 await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -268,4 +271,90 @@ test('a file is not multiplied by other spellings of its name', async () => {
     code: 'model',
     message: /overlap/,
   });
+});
+
+test('null options are left out, and bare names of external data are their locations', async () => {
+  const none = { signal: null, onProgress: null, externalData: null };
+  assert.deepEqual(await runOnce(bytes, {}, none), { y });
+  const elsewhere = save('weights/w.bin', data);
+  for (const [source, name] of [
+    [`${url('external')}?v=1/2`, 'w.bin'],
+    [external('w.bin'), `${new URL('w.bin?token=1', url('model'))}`],
+    [save('m.onnx', external('w.bin')), relative('.', elsewhere)],
+  ]) {
+    assert.deepEqual(await runOnce(source, {}, { externalData: [name] }), { y: [2, 3] });
+  }
+});
+
+test('a model in the Hugging Face cache finds its data among the blobs, and no further', async () => {
+  const [blobs, snapshot] = ['blobs', 'snapshots/abc/onnx'].map((name) => join(root, 'hub', name));
+  for (const each of [blobs, snapshot]) mkdirSync(each, { recursive: true });
+  const link = (name, content) => {
+    writeFileSync(join(blobs, `${name}.blob`), content);
+    symlinkSync(`../../../blobs/${name}.blob`, join(snapshot, name));
+    return join(snapshot, name);
+  };
+  link('w', data);
+  assert.deepEqual(await runOnce(link('good.onnx', external('w'))), { y: [2, 3] });
+  writeFileSync(join(root, 'hub/token'), data);
+  symlinkSync('../../../token', join(snapshot, 'astray'));
+  for (const [i, name] of ['astray', '../../../blobs/w.blob'].entries()) {
+    await assert.rejects(sw.loadOnnx(link(`${i}.onnx`, external(name))), /outside the model's/);
+  }
+});
+
+test('text served in place of external data is named', async () => {
+  for (const [text, message] of [
+    ['<!DOCTYPE html><html>Home</html>', /"w.bin".* is an HTML page, not weights/],
+    ['version https://git-lfs.github.com/spec/v1\noid sha256:0\n', /Git LFS pointer/],
+    ['<?xml version="1.0"?><Error><Code>NoSuchKey</Code></Error>', /XML/],
+    ['{"error":"Entry not found"}', /JSON/],
+    ['404 Not Found', /a server's error/],
+  ]) {
+    const externalData = { 'w.bin': Buffer.from(text) };
+    await assert.rejects(sw.loadOnnx(external('w.bin'), { externalData }), {
+      code: 'model',
+      message,
+    });
+    save('w.bin', text);
+    await assert.rejects(sw.loadOnnx(save('m.onnx', external('w.bin'))), {
+      code: 'model',
+      message,
+    });
+  }
+  const weights = Buffer.concat([Buffer.from('<p>\0'), Buffer.from(data.buffer)]);
+  assert.deepEqual(await runOnce(external('w'), {}, { externalData: { w: weights } }), {
+    y: [1, 2],
+  });
+});
+
+test('another kind of file is named', async () => {
+  for (const [file, message] of [
+    [gzipSync(bytes), /is compressed with gzip, not an ONNX model: unpack/],
+    ['PK\x03\x04\x14\0', /zip archive/],
+    ['\x14\0\0\0ORTM\0\0', /\.ort format/],
+    ['\x1c\0\0\0TFL3\0\0', /TFLite/],
+    ['GGUF\x03\0\0\0', /GGUF/],
+    ['\x08\0\0\0\0\0\0\0{}      ', /safetensors/],
+    ['{\n  "error": "no such model"}', /JSON/],
+    ['<?xml version="1.0"?><Error/>', /XML/],
+  ]) {
+    await assert.rejects(sw.loadOnnx(Buffer.from(file, 'latin1')), { code: 'model', message });
+  }
+});
+
+test('an error names the URL, briefly and without its secrets', async () => {
+  const withPassword = url('page').replace('//', '//user:secret@');
+  for (const [source, expected] of [
+    [`${url('page')}?signature=secret`, `${url('page')} is an HTML page`],
+    [`${url('missing')}?signature=secret`, `${url('missing')}: HTTP 404`],
+    [`${url('dropped')}?signature=secret`, url('dropped')],
+    [withPassword, url('page')],
+    [`data:application/octet-stream;base64,${'CAAA'.repeat(1e5)}`, 'data:application/octet-stream'],
+    [join(folder, 'x'.repeat(1e4)), 'ENAMETOOLONG'],
+  ]) {
+    const { message } = await sw.loadOnnx(source).catch((error) => error);
+    assert.ok(message.includes(expected) && message.length < 600, message.slice(0, 700));
+    assert.doesNotMatch(message, /secret/);
+  }
 });

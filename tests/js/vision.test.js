@@ -159,3 +159,25 @@ test('bad arguments are named', () => {
     assert.throws(action, { name: 'TensorError', code, message });
   }
 });
+
+test('a batch that reads only with its channels last is taken so, or needs a layout', () => {
+  const pixels = sw.zeros([1, 30, 30, 3], { dtype: 'uint8' });
+  assert.deepEqual(pixels.resize([4, 4]).shape, [1, 4, 4, 3]);
+  const floats = pixels.astype('float32');
+  assert.throws(() => floats.resize([4, 4]), { code: 'shape', message: /layout/ });
+  assert.deepEqual(floats.resize([4, 4], { layout: 'NCHW' }).shape, [1, 30, 4, 4]);
+  assert.equal(floats.toImageData().width, 30);
+});
+
+test('statistics of levels from 0 to 255 need their scale', () => {
+  for (const options of [{ mean: 127, std: 128 }, { mean: [0, 0, 104] }, { std: 255 }]) {
+    assert.throws(() => sw.fromImage(pixel, options), { code: 'value', message: /scale: 1/ });
+  }
+  assert.throws(() => sw.toImageData([[0]], { mean: 127, std: 128 }), /scale: 1/);
+  assert.deepEqual(rounded(sw.fromImage(pixel, { scale: 1 / 127.5, mean: 1 })), [1, -0.6, -1]);
+});
+
+test('a letterbox may lie at the top left', () => {
+  const { image, left, top } = sw.resize([[7], [7]], [2, 3], { letterbox: 'top-left' });
+  assert.deepEqual([image.toArray().flat(), left, top], [[7, 0, 0, 7, 0, 0], 0, 0]);
+});

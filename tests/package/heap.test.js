@@ -67,3 +67,14 @@ test('maxBytes caps the heap, and the library works on at the cap', async () => 
   for (const tensor of held) tensor.dispose();
   assert.equal(sw.sum(sw.ones([4 * MIB])).item(), 4 * MIB);
 });
+
+test("running out gives the cap, the live bytes and the counts of the user's own", async () => {
+  const sw = await started({ maxBytes: 32 * MIB });
+  const overflow = () => sw.zeros([64 * MIB]);
+  const none = /capped at 33554432 bytes, and 0 live tensors and 0 live graphs hold 0 bytes\)$/;
+  assert.throws(overflow, { code: 'memory', message: none });
+  const held = sw.zeros([4]);
+  const graphs = [1, 2].map(() => sw.graph({}, () => ({ y: sw.ones([25]) })));
+  assert.throws(overflow, { message: /1 live tensor and 2 live graphs hold 216 bytes; dispose/ });
+  sw.dispose([held, graphs]);
+});

@@ -4,7 +4,17 @@ import assert from 'node:assert/strict';
 import { model, node, tensor, value } from './onnx/build.js';
 
 /** These take no tensor, or take a function. Their tests are written out. */
-const APART = ['init', 'loadOnnx', 'graph', 'scope', 'memory', 'onnxOperators'];
+const APART = [
+  'init',
+  'loadOnnx',
+  'graph',
+  'scope',
+  'keep',
+  'dispose',
+  'engine',
+  'memory',
+  'onnxOperators',
+];
 
 export const smallModel = model({
   nodes: [node('MatMul', ['x', 'w'], ['h']), node('Softmax', ['h'], ['y'])],

@@ -1,31 +1,38 @@
-/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { refuse } from '../../base/arguments.js';
+import { dtypeOfArray, storesBitsOf, type DType, type Scalar } from '../../base/dtypes.js';
+import { showList, TensorError } from '../../base/errors.js';
+import { MAX_NESTED_ENTRIES } from '../../base/limits.js';
+import { arrayLength, bytesOf, type HalfArray, type TypedArray } from '../../base/typed-array.js';
 import { newArray } from '../../convert/elements.js';
 import { elementAt, heapView, locate } from '../../convert/from-heap.js';
 import { cast } from '../../convert/into-heap.js';
 import { followed, lend } from '../../convert/lent-views.js';
 import { asTensor, type TensorLike } from '../../convert/operands.js';
-import { arrayLength, bytesOf } from '../../base/typed-array.js';
-import {
-  dtypeOfArray,
-  storesBitsOf,
-  type DType,
-  type Scalar,
-  type TypedArray,
-} from '../../base/dtypes.js';
-import { showList, TensorError } from '../../base/errors.js';
-import { MAX_NESTED_ENTRIES } from '../../base/limits.js';
-import { call } from '../../runtime/lifetime.js';
-import { refuseSurplus } from '../../runtime/surplus.js';
+import type { ArrayOf, DTypeOf, Nested, ScalarOf } from '../../convert/result-types.js';
+import { owning } from '../../runtime/ownership.js';
 import { Tensor } from '../../tensor/tensor.js';
 
-/** What {@link toArray} gives: one element for a scalar, else arrays as deep as the rank. */
+/** What {@link toArray} gives for any dtype. */
 export type NestedScalars = Scalar | NestedScalars[];
 
+/** onnxruntime-web's types ask these of a feed, though it never reads them. */
+type UnreadMembers = Record<
+  | 'size'
+  | 'texture'
+  | 'gpuBuffer'
+  | 'mlTensor'
+  | 'getData'
+  | 'dispose'
+  | 'reshape'
+  | 'toDataURL'
+  | 'toImageData',
+  never
+>;
+
 /** What {@link toObject} gives. */
-export interface TensorObject {
-  type: DType;
-  data: TypedArray;
+export interface TensorObject<D extends DType = DType> extends UnreadMembers {
+  type: D;
+  data: Exclude<ArrayOf<Tensor<D>>, HalfArray>;
   dims: number[];
   location: 'cpu';
 }
@@ -37,25 +44,24 @@ function checkTarget(out: TypedArray, { dtype, size }: Tensor): void {
     throw new TensorError('dtype', `out holds ${own}, but the tensor is ${dtype}`);
   }
   if (length !== size) {
-    const sizes = `${String(length)} elements, but the tensor has ${String(size)}`;
-    throw new TensorError('shape', `out has ${sizes}`);
+    throw new TensorError('shape', `out has ${length} elements, but the tensor has ${size}`);
   }
 }
 
 /**
- * Copies the elements in row-major order, into `out` if it is given. bool comes as a `Uint8Array`;
- * float16 as a `Float16Array` where the engine has one, else as bits in a `Uint16Array`.
+ * Copies the elements in row-major order. bool comes as a `Uint8Array`; float16 as a `Float16Array`
+ * where the engine has one, else as bits in a `Uint16Array`.
  */
+export function toTypedArray<X extends TensorLike>(x: X, out?: undefined): ArrayOf<X>;
+/** The same into `out`, which it gives back. For a `view()` it gives one that is valid now. */
+export function toTypedArray<Out extends TypedArray>(x: TensorLike, out: Out | undefined): Out;
 export function toTypedArray(x: TensorLike, out?: TypedArray): TypedArray {
-  return call('toTypedArray', () => {
-    refuseSurplus(arguments, 2);
-    const tensor = asTensor(x);
-    const elements = heapView(tensor);
-    const target = out === undefined ? newArray(tensor.dtype, elements.length) : followed(out);
-    checkTarget(target, tensor);
-    bytesOf(target).set(bytesOf(elements));
-    return out ?? target;
-  });
+  const tensor = asTensor(x);
+  const elements = heapView(tensor);
+  const target = out === undefined ? newArray(tensor.dtype, elements.length) : followed(out);
+  checkTarget(target, tensor);
+  bytesOf(target).set(bytesOf(elements));
+  return target;
 }
 
 /** The engine's memory for nested arrays, in entries of about 8 bytes. */
@@ -65,15 +71,14 @@ function nestedCost(shape: readonly number[], dtype: DType): number {
 }
 
 /** Copies the elements into nested arrays. 64-bit integers come as bigints, and bool as booleans. */
-export function toArray(x: TensorLike): NestedScalars {
-  // The arrays are built outside `call`, which would search them for tensors.
-  const [elements, shape, isBool] = call('toArray', () => {
-    refuseSurplus(arguments, 1);
+export function toArray<X extends TensorLike>(x: X): Nested<ScalarOf<X>> {
+  // With its temporaries gone, the call need not search the nested arrays for them.
+  const [elements, shape, isBool] = owning(() => {
     const tensor = asTensor(x);
     locate(tensor);
     const { dtype, shape } = tensor;
     if (nestedCost(shape, dtype) > MAX_NESTED_ENTRIES) {
-      const limit = `over ${String(MAX_NESTED_ENTRIES)} entries; use toTypedArray`;
+      const limit = `over ${MAX_NESTED_ENTRIES} entries; use toTypedArray`;
       throw new TensorError('memory', `shape ${showList(shape)} has ${limit}`);
     }
     const numbers = toTypedArray(dtype === 'float16' ? cast(tensor, 'float32') : tensor);
@@ -87,40 +92,32 @@ export function toArray(x: TensorLike): NestedScalars {
     for (let i = 0; i < shape[axis]; i++) level[i] = nest(axis + 1);
     return level;
   };
-  return nest(0);
+  return nest(0) as never;
 }
 
 /** The only element. */
-export function item(x: TensorLike): Scalar {
-  return call('item', () => {
-    refuseSurplus(arguments, 1);
-    const tensor = asTensor(x);
-    locate(tensor);
-    if (tensor.size !== 1) {
-      throw new TensorError('shape', `shape ${showList(tensor.shape)} does not have one element`);
-    }
-    return elementAt(tensor, 0);
-  });
+export function item<X extends TensorLike>(x: X): ScalarOf<X> {
+  const tensor = asTensor(x);
+  locate(tensor);
+  if (tensor.size !== 1) {
+    throw new TensorError('shape', `shape ${showList(tensor.shape)} does not have one element`);
+  }
+  return elementAt(tensor, 0) as never;
 }
 
 /** A copy that onnxruntime-web takes as a feed, and transformers.js as `new Tensor(type, data, dims)`. */
-export function toObject(x: TensorLike): TensorObject {
-  return call('toObject', () => {
-    refuseSurplus(arguments, 1);
-    const tensor = asTensor(x);
-    return { type: tensor.dtype, data: toTypedArray(tensor), dims: tensor.shape, location: 'cpu' };
-  });
+export function toObject<X extends TensorLike>(x: X): TensorObject<DTypeOf<X>> {
+  const tensor = asTensor(x);
+  const data = toTypedArray(tensor);
+  return { type: tensor.dtype, data, dims: tensor.shape, location: 'cpu' } as never;
 }
 
 /**
- * The elements of a contiguous tensor with no copy, to read or fill. The array is valid until the next
- * call into the library, which may move the heap.
+ * The elements of a contiguous tensor with no copy, to read or fill until the next call into the
+ * library, which may move the heap. As an argument it serves for as long as the tensor lives.
  */
-export function view(x: Tensor): TypedArray {
-  return call('view', () => {
-    refuseSurplus(arguments, 1);
-    if (!(x instanceof Tensor)) refuse('x', 'a tensor', x);
-    if (!locate(x)) throw new TensorError('value', 'the tensor is not contiguous; copy() it first');
-    return lend(heapView(x), x);
-  });
+export function view<X extends Tensor>(x: X): ArrayOf<X, ArrayBufferLike> {
+  if (!(x instanceof Tensor)) refuse('x', 'a tensor', x);
+  if (!locate(x)) throw new TensorError('value', 'the tensor is not contiguous; copy() it first');
+  return lend(heapView(x), x) as never;
 }

@@ -1,19 +1,17 @@
-/* eslint-disable prefer-rest-params -- see surplus.ts */
-import { oneOf, readOptions } from '../../base/arguments.js';
+import { choice, readOptions } from '../../base/arguments.js';
+import { UnaryKind } from '../../base/constants.generated.js';
 import type { TensorLike } from '../../convert/operands.js';
-import { call } from '../../runtime/lifetime.js';
-import { refuseAfterOptions } from '../../runtime/surplus.js';
-import type { Tensor } from '../../tensor/tensor.js';
-import { unary, UnaryKind } from './kinds.js';
+import type { Floating, Like } from '../../convert/result-types.js';
+import { unary } from './kinds.js';
 
 /** `1 / (1 + exp(-x))`. Integers give float32. */
-export function sigmoid(x: TensorLike): Tensor {
-  return unary('sigmoid', UnaryKind.Sigmoid, x, arguments);
+export function sigmoid<X extends TensorLike>(x: X): Floating<X> {
+  return unary(UnaryKind.Sigmoid, x);
 }
 
 /** `maximum(x, 0)`, keeping the dtype. */
-export function relu(x: TensorLike): Tensor {
-  return unary('relu', UnaryKind.Relu, x, arguments);
+export function relu<X extends TensorLike>(x: X): Like<X> {
+  return unary(UnaryKind.Relu, x);
 }
 
 /** The options of {@link gelu}. */
@@ -23,11 +21,8 @@ export interface GeluOptions {
 }
 
 /** `x / 2 * (1 + erf(x / sqrt(2)))`. Integers give float32. */
-export function gelu(x: TensorLike, options?: GeluOptions): Tensor {
-  refuseAfterOptions('gelu', arguments, 2);
-  return call('gelu', () => {
-    const { approximate = 'none' } = readOptions(options, ['approximate']);
-    const isExact = oneOf('approximate', approximate, ['none', 'tanh']) === 0;
-    return unary('gelu', isExact ? UnaryKind.Gelu : UnaryKind.GeluTanh, x, []);
-  });
+export function gelu<X extends TensorLike>(x: X, options?: GeluOptions): Floating<X> {
+  const { approximate = 'none' } = readOptions(options, ['approximate']);
+  const kinds = { none: UnaryKind.Gelu, tanh: UnaryKind.GeluTanh };
+  return unary(choice('approximate', approximate, kinds), x);
 }

@@ -1,123 +1,127 @@
-/* eslint-disable prefer-rest-params -- see surplus.ts */
-import { asOperand, type TensorLike } from '../../convert/operands.js';
+import { BinaryKind, UnaryKind } from '../../base/constants.generated.js';
+import { asOperand, numbersAmong, type TensorLike } from '../../convert/operands.js';
+import type { Floating, Like, Promoted } from '../../convert/result-types.js';
+import * as ops from '../../runtime/operators.generated.js';
 import { apply } from '../../tensor/apply.js';
-import { call } from '../../runtime/lifetime.js';
-import { refuseSurplus } from '../../runtime/surplus.js';
-import type { Tensor } from '../../tensor/tensor.js';
-import { binary, BinaryKind, unary, UnaryKind } from './kinds.js';
+import { binary, unary } from './kinds.js';
 
 /** `a + b`, broadcast. Integers wrap. */
-export function add(a: TensorLike, b: TensorLike): Tensor {
-  return binary('add', BinaryKind.Add, a, b, arguments);
+export function add<X extends TensorLike, Y extends TensorLike>(a: X, b: Y): Promoted<X, Y> {
+  return binary(BinaryKind.Add, a, b);
 }
 
 /** `a - b`, broadcast. Integers wrap. */
-export function subtract(a: TensorLike, b: TensorLike): Tensor {
-  return binary('subtract', BinaryKind.Sub, a, b, arguments);
+export function subtract<X extends TensorLike, Y extends TensorLike>(a: X, b: Y): Promoted<X, Y> {
+  return binary(BinaryKind.Sub, a, b);
 }
 
 /** `a * b`, broadcast. Integers wrap. */
-export function multiply(a: TensorLike, b: TensorLike): Tensor {
-  return binary('multiply', BinaryKind.Mul, a, b, arguments);
+export function multiply<X extends TensorLike, Y extends TensorLike>(a: X, b: Y): Promoted<X, Y> {
+  return binary(BinaryKind.Mul, a, b);
 }
 
 /** `a / b`, broadcast. Integers give float32. */
-export function divide(a: TensorLike, b: TensorLike): Tensor {
-  return binary('divide', BinaryKind.Div, a, b, arguments);
+export function divide<X extends TensorLike, Y extends TensorLike>(
+  a: X,
+  b: Y,
+): Floating<Promoted<X, Y>> {
+  return binary(BinaryKind.Div, a, b);
 }
 
 /** `a ** b`, broadcast. An integer to a negative integer power is an error. */
-export function power(a: TensorLike, b: TensorLike): Tensor {
-  return binary('power', BinaryKind.Pow, a, b, arguments);
+export function power<X extends TensorLike, Y extends TensorLike>(a: X, b: Y): Promoted<X, Y> {
+  return binary(BinaryKind.Pow, a, b);
 }
 
 /** Python's `a % b`, which has the sign of `b`. An integer divided by zero leaves 0. */
-export function remainder(a: TensorLike, b: TensorLike): Tensor {
-  return binary('remainder', BinaryKind.Mod, a, b, arguments);
+export function remainder<X extends TensorLike, Y extends TensorLike>(a: X, b: Y): Promoted<X, Y> {
+  return binary(BinaryKind.Mod, a, b);
 }
 
 /** The larger of each pair, broadcast; NaN if either is. */
-export function maximum(a: TensorLike, b: TensorLike): Tensor {
-  return binary('maximum', BinaryKind.Max, a, b, arguments);
+export function maximum<X extends TensorLike, Y extends TensorLike>(a: X, b: Y): Promoted<X, Y> {
+  return binary(BinaryKind.Max, a, b);
 }
 
 /** The smaller of each pair, broadcast; NaN if either is. */
-export function minimum(a: TensorLike, b: TensorLike): Tensor {
-  return binary('minimum', BinaryKind.Min, a, b, arguments);
+export function minimum<X extends TensorLike, Y extends TensorLike>(a: X, b: Y): Promoted<X, Y> {
+  return binary(BinaryKind.Min, a, b);
 }
 
 /** `minimum(maximum(x, min), max)`. Omit a bound, or pass `null`, to leave that side open. */
-export function clip(x: TensorLike, min?: TensorLike | null, max?: TensorLike | null): Tensor {
-  return call('clip', () => {
-    refuseSurplus(arguments, 3);
-    const bounds = [min, max].map((bound) =>
-      bound === undefined || bound === null ? undefined : asOperand(bound),
-    );
-    return apply('Clip', [asOperand(x), ...bounds]);
-  });
+export function clip<X extends TensorLike, Y extends TensorLike = 0, Z extends TensorLike = 0>(
+  x: X,
+  min?: Y | null,
+  max?: Z | null,
+): Promoted<X, Y | Z> {
+  const numbers = numbersAmong([x, min, max]);
+  const bounds = [min, max].map((bound) =>
+    bound === undefined || bound === null ? undefined : asOperand(bound, numbers),
+  );
+  return apply(ops.Clip(), [asOperand(x, numbers), ...bounds]);
 }
 
 /** `-x`. Integers wrap. */
-export function negative(x: TensorLike): Tensor {
-  return unary('negative', UnaryKind.Neg, x, arguments);
+export function negative<X extends TensorLike>(x: X): Like<X> {
+  return unary(UnaryKind.Neg, x);
 }
 
 /** The magnitude. The lowest value of a signed integer dtype wraps to itself. */
-export function abs(x: TensorLike): Tensor {
-  return unary('abs', UnaryKind.Abs, x, arguments);
+export function abs<X extends TensorLike>(x: X): Like<X> {
+  return unary(UnaryKind.Abs, x);
 }
 
 /** -1, 0 or 1; NaN stays. */
-export function sign(x: TensorLike): Tensor {
-  return unary('sign', UnaryKind.Sign, x, arguments);
+export function sign<X extends TensorLike>(x: X): Like<X> {
+  return unary(UnaryKind.Sign, x);
 }
 
 /** Rounds down, keeping the dtype. */
-export function floor(x: TensorLike): Tensor {
-  return unary('floor', UnaryKind.Floor, x, arguments);
+export function floor<X extends TensorLike>(x: X): Like<X> {
+  return unary(UnaryKind.Floor, x);
 }
 
 /** Rounds up, keeping the dtype. */
-export function ceil(x: TensorLike): Tensor {
-  return unary('ceil', UnaryKind.Ceil, x, arguments);
+export function ceil<X extends TensorLike>(x: X): Like<X> {
+  return unary(UnaryKind.Ceil, x);
 }
 
 /** Rounds to the nearest whole number, and halves to the even one, keeping the dtype. */
-export function round(x: TensorLike): Tensor {
-  return unary('round', UnaryKind.Round, x, arguments);
+export function round<X extends TensorLike>(x: X): Like<X> {
+  return unary(UnaryKind.Round, x);
 }
 
 /** The square root. Integers give float32. */
-export function sqrt(x: TensorLike): Tensor {
-  return unary('sqrt', UnaryKind.Sqrt, x, arguments);
+export function sqrt<X extends TensorLike>(x: X): Floating<X> {
+  return unary(UnaryKind.Sqrt, x);
 }
 
 /** `e ** x`. Integers give float32. */
-export function exp(x: TensorLike): Tensor {
-  return unary('exp', UnaryKind.Exp, x, arguments);
+export function exp<X extends TensorLike>(x: X): Floating<X> {
+  return unary(UnaryKind.Exp, x);
 }
 
 /** The natural logarithm. Integers give float32. */
-export function log(x: TensorLike): Tensor {
-  return unary('log', UnaryKind.Log, x, arguments);
+export function log<X extends TensorLike>(x: X): Floating<X> {
+  return unary(UnaryKind.Log, x);
 }
 
 /** The sine of radians. Integers give float32. */
-export function sin(x: TensorLike): Tensor {
-  return unary('sin', UnaryKind.Sin, x, arguments);
+export function sin<X extends TensorLike>(x: X): Floating<X> {
+  return unary(UnaryKind.Sin, x);
 }
 
 /** The cosine of radians. Integers give float32. */
-export function cos(x: TensorLike): Tensor {
-  return unary('cos', UnaryKind.Cos, x, arguments);
+export function cos<X extends TensorLike>(x: X): Floating<X> {
+  return unary(UnaryKind.Cos, x);
 }
 
 /** The hyperbolic tangent. Integers give float32. */
-export function tanh(x: TensorLike): Tensor {
-  return unary('tanh', UnaryKind.Tanh, x, arguments);
+export function tanh<X extends TensorLike>(x: X): Floating<X> {
+  return unary(UnaryKind.Tanh, x);
 }
 
 /** The error function. Integers give float32. */
-export function erf(x: TensorLike): Tensor {
-  return unary('erf', UnaryKind.Erf, x, arguments);
+export function erf<X extends TensorLike>(x: X): Floating<X> {
+  return unary(UnaryKind.Erf, x);
 }

@@ -1,9 +1,7 @@
-/* eslint-disable prefer-rest-params -- see surplus.ts */
-import { boolean, dtypeCode, integer, number, readOptions, refuse } from '../../base/arguments.js';
+import { boolean, integer, number, readOptions, refuse } from '../../base/arguments.js';
 import { asIntegers, asTensor, type TensorLike } from '../../convert/operands.js';
+import * as ops from '../../runtime/operators.generated.js';
 import { apply } from '../../tensor/apply.js';
-import { call } from '../../runtime/lifetime.js';
-import { refuseAfterOptions } from '../../runtime/surplus.js';
 import type { Tensor } from '../../tensor/tensor.js';
 
 /** The options of {@link nms}. */
@@ -25,38 +23,36 @@ export interface NmsOptions {
  * to keep, best first and ties by lower position. For ONNX's shapes, `[batch, n, 4]` and
  * `[batch, classes, n]`, each row of the result is a batch, a class and a box.
  */
-export function nms(boxes: TensorLike, scores: TensorLike, options?: NmsOptions): Tensor {
-  refuseAfterOptions('nms', arguments, 3);
-  return call('nms', () => {
-    const {
-      iouThreshold = 0.5,
-      scoreThreshold,
-      maxOutputBoxes = Infinity,
-      centerPointBox = false,
-      classes,
-    } = readOptions(options, [
-      'iouThreshold',
-      'scoreThreshold',
-      'maxOutputBoxes',
-      'centerPointBox',
-      'classes',
-    ]);
-    const most =
-      maxOutputBoxes === Infinity
-        ? Number.MAX_SAFE_INTEGER
-        : integer('maxOutputBoxes', maxOutputBoxes);
-    if (most < 0) refuse('maxOutputBoxes', 'at least 0', most);
-    const inputs = [
-      asTensor(boxes),
-      asTensor(scores),
-      asIntegers('maxOutputBoxes', most),
-      asTensor(number('iouThreshold', iouThreshold)),
-      scoreThreshold === undefined ? undefined : asTensor(number('scoreThreshold', scoreThreshold)),
-      classes === undefined ? undefined : asTensor(classes, 'int32'),
-    ];
-    return apply('NonMaxSuppression', inputs, [
-      boolean('centerPointBox', centerPointBox),
-      dtypeCode('int32'),
-    ]);
+export function nms(boxes: TensorLike, scores: TensorLike, options?: NmsOptions): Tensor<'int32'> {
+  const {
+    iouThreshold = 0.5,
+    scoreThreshold,
+    maxOutputBoxes = Infinity,
+    centerPointBox = false,
+    classes,
+  } = readOptions(options, [
+    'iouThreshold',
+    'scoreThreshold',
+    'maxOutputBoxes',
+    'centerPointBox',
+    'classes',
+  ]);
+  const most =
+    maxOutputBoxes === Infinity
+      ? Number.MAX_SAFE_INTEGER
+      : integer('maxOutputBoxes', maxOutputBoxes);
+  if (most < 0) refuse('maxOutputBoxes', 'at least 0', most);
+  const inputs = [
+    asTensor(boxes),
+    asTensor(scores),
+    asIntegers('maxOutputBoxes', most),
+    asTensor(number('iouThreshold', iouThreshold)),
+    scoreThreshold === undefined ? undefined : asTensor(number('scoreThreshold', scoreThreshold)),
+    classes === undefined ? undefined : asTensor(classes, 'int32'),
+  ];
+  const op = ops.NonMaxSuppression({
+    centerPointBox: boolean('centerPointBox', centerPointBox),
+    indexDType: 'int32',
   });
+  return apply(op, inputs);
 }

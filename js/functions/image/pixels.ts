@@ -1,25 +1,23 @@
-/* eslint-disable prefer-rest-params -- see surplus.ts */
-import { listOf, number, oneOf, readOptions, refuse } from '../../base/arguments.js';
+import { choice, listOf, number, readOptions, refuse } from '../../base/arguments.js';
+import { LUMA } from '../../base/constants.generated.js';
+import { showList, TensorError } from '../../base/errors.js';
 import { heapView } from '../../convert/from-heap.js';
 import { asTensor, type TensorLike } from '../../convert/operands.js';
-import { showList, TensorError } from '../../base/errors.js';
+import * as ops from '../../runtime/operators.generated.js';
 import { apply, applyNow } from '../../tensor/apply.js';
-import { call } from '../../runtime/lifetime.js';
-import { fields } from '../../runtime/message.js';
-import { refuseAfterOptions } from '../../runtime/surplus.js';
 import type { Tensor } from '../../tensor/tensor.js';
-import { hasChannelsLast, isChannelsLast, type ImageLayout } from './layout.js';
 import { reshape, transpose } from '../layout/reshape.js';
+import { hasChannelsLast, type ImageLayout } from './layout.js';
 
 export type { ImageLayout } from './layout.js';
 
-/** The place of each channel in an RGBA pixel; 4 is grey, as `ChannelMap` in src/kernels/image/pixels.h has it. */
+/** The place of each channel in an RGBA pixel. */
 const CHANNEL_ORDERS = {
   RGB: [0, 1, 2],
   BGR: [2, 1, 0],
   RGBA: [0, 1, 2, 3],
   BGRA: [2, 1, 0, 3],
-  grey: [4],
+  grey: [LUMA],
   alpha: [3],
 };
 
@@ -46,7 +44,7 @@ export interface FromImageOptions extends PixelOptions {
 
 /** The options of {@link toImageData}. */
 export interface ToImageDataOptions extends PixelOptions {
-  /** Default: channels come last if there are three axes and the last has at most 4 entries, else first. */
+  /** Default: channels come last if only that axis can hold them, or if it can and there are three axes. */
   layout?: ImageLayout;
   /** Default: 'grey', 'RGB' or 'RGBA', by their count. 'alpha' gives black of that opacity. */
   channels?: ChannelOrder;
@@ -62,8 +60,12 @@ export interface RgbaImage {
   readonly colorSpace: 'srgb';
 }
 
+/** Of the whole range. No spread of pixels comes near it, nor any mere rescaling. */
+const MOST_DEVIATION = 16;
+
 interface Channel {
   place: number;
+  mean: number;
   /** `value = level * factor + offset`. */
   factor: number;
   offset: number;
@@ -80,17 +82,28 @@ function perChannel(role: string, value: unknown, count: number): number[] {
   return Array.from({ length: count }, (_, i) => list[i % list.length]);
 }
 
+/** Refuses a statistic of levels from 0 to 255 that is about to be applied to scaled ones. */
+function refuseUnscaled(role: string, value: number, scale: number): never {
+  const range = `levels times scale run from 0 to ${Number((255 * scale).toPrecision(6))}`;
+  const advice = 'if it is meant for levels from 0 to 255, add scale: 1';
+  throw new TensorError('value', `${role} is ${value}, but ${range}; ${advice}`);
+}
+
 function readChannels(order: unknown, options: PixelOptions, defaultScale: number): Channel[] {
-  const places =
-    Object.values(CHANNEL_ORDERS)[oneOf('channels', order, Object.keys(CHANNEL_ORDERS))];
+  const places = choice('channels', order, CHANNEL_ORDERS);
   const { scale = defaultScale, mean = 0, std = 1 } = options;
   if (!Number.isFinite(scale) || scale === 0)
     refuse('scale', 'a finite number other than 0', scale);
   const means = perChannel('mean', mean, places.length);
   const deviations = perChannel('std', std, places.length);
   if (deviations.includes(0)) refuse('std', 'other than 0', std);
+  const widest = Math.max(...deviations);
+  if (options.scale === undefined && widest > MOST_DEVIATION * 255 * scale) {
+    refuseUnscaled('std', widest, scale);
+  }
   return places.map((place, i) => ({
     place,
+    mean: means[i],
     factor: scale / deviations[i],
     offset: (0 - means[i]) / deviations[i],
   }));
@@ -99,18 +112,18 @@ function readChannels(order: unknown, options: PixelOptions, defaultScale: numbe
 /**
  * A float32 batch for a model, in one pass. The image is an `ImageData` or uint8 pixels: `[height, width]`,
  * `[height, width, channels]` with 1 to 4 channels, or a batch of those. One image gives a batch of one.
+ * A level from 0 to 255 becomes `(level * scale - mean) / std`, so `mean` must lie among the scaled levels.
  */
-export function fromImage(image: TensorLike, options?: FromImageOptions): Tensor {
-  refuseAfterOptions('fromImage', arguments, 2);
-  return call('fromImage', () => {
-    const known = readOptions(options, ['layout', 'channels', 'scale', 'mean', 'std']);
-    const { layout = 'NCHW', channels = 'RGB' } = known;
-    oneOf('layout', layout, ['NCHW', 'NHWC']);
-    const maps = readChannels(channels, known, 1 / 255).map(({ place, factor, offset }) =>
-      fields(place, factor, offset),
-    );
-    return apply('FromImage', [asTensor(image, 'uint8')], [isChannelsLast(layout), maps]);
+export function fromImage(image: TensorLike, options?: FromImageOptions): Tensor<'float32'> {
+  const known = readOptions(options, ['layout', 'channels', 'scale', 'mean', 'std']);
+  const { layout = 'NCHW', channels = 'RGB', scale = 1 / 255 } = known;
+  const channelsLast = choice('layout', layout, { NCHW: false, NHWC: true });
+  const maps = readChannels(channels, known, scale).map(({ place, mean, factor, offset }) => {
+    const level = Math.round(mean / scale);
+    if (level < 0 || level > 256) refuseUnscaled('mean', mean, scale);
+    return { source: place, factor, offset };
   });
+  return apply(ops.FromImage({ channelsLast, maps }), [asTensor(image, 'uint8')]);
 }
 
 function asHeightWidthChannels(x: Tensor, layout: unknown): Tensor {
@@ -129,28 +142,28 @@ function asHeightWidthChannels(x: Tensor, layout: unknown): Tensor {
  * {@link fromImage} with the same options. Levels are rounded and clamped, and NaN gives 0.
  */
 export function toImageData(x: TensorLike, options?: ToImageDataOptions): RgbaImage {
-  refuseAfterOptions('toImageData', arguments, 2);
-  return call('toImageData', () => {
-    const known = readOptions(options, ['layout', 'channels', 'scale', 'mean', 'std', 'alpha']);
-    const image = asHeightWidthChannels(asTensor(x), known.layout);
-    const [height, width, count] = image.shape;
-    const { channels = count === 1 ? 'grey' : count === 4 ? 'RGBA' : 'RGB', alpha } = known;
-    const maps = readChannels(channels, known, image.dtype.includes('int') ? 1 : 1 / 255).map(
-      ({ place, factor, offset }) => fields(place, 1 / factor, -offset / factor),
-    );
-    if (maps.length !== count) {
-      const found = `a ${String(width)} by ${String(height)} image with ${String(count)} channels`;
-      throw new TensorError('shape', `${found} is not ${channels}; check the layout and channels`);
-    }
-    const [pixels] = applyNow(
-      'ToImage',
-      [image, alpha === undefined ? undefined : asTensor(alpha)],
-      [maps],
-    );
-    const data = new Uint8ClampedArray((heapView(pixels) as Uint8Array).slice().buffer);
-    const { ImageData } = globalThis as { ImageData?: new (...all: unknown[]) => RgbaImage };
-    return ImageData && data.length > 0
-      ? new ImageData(data, width, height)
-      : { data, width, height, colorSpace: 'srgb' };
-  });
+  const known = readOptions(options, ['layout', 'channels', 'scale', 'mean', 'std', 'alpha']);
+  const image = asHeightWidthChannels(asTensor(x), known.layout);
+  const [height, width, count] = image.shape;
+  const { channels = count === 1 ? 'grey' : count === 4 ? 'RGBA' : 'RGB', alpha } = known;
+  const maps = readChannels(channels, known, image.dtype.includes('int') ? 1 : 1 / 255).map(
+    ({ place, factor, offset }) => ({
+      source: place,
+      factor: 1 / factor,
+      offset: -offset / factor,
+    }),
+  );
+  if (maps.length !== count) {
+    const found = `a ${String(width)} by ${String(height)} image with ${String(count)} channels`;
+    throw new TensorError('shape', `${found} is not ${channels}; check the layout and channels`);
+  }
+  const [pixels] = applyNow(ops.ToImage({ maps }), [
+    image,
+    alpha === undefined ? undefined : asTensor(alpha),
+  ]);
+  const data = new Uint8ClampedArray((heapView(pixels) as Uint8Array).slice().buffer);
+  const { ImageData } = globalThis as { ImageData?: new (...all: unknown[]) => RgbaImage };
+  return ImageData && data.length > 0
+    ? new ImageData(data, width, height)
+    : { data, width, height, colorSpace: 'srgb' };
 }

@@ -1,30 +1,39 @@
-/* eslint-disable prefer-rest-params -- see surplus.ts */
-import { boolean, integers, number, oneOf, readOptions, refuse } from '../../base/arguments.js';
+import { boolean, choice, integers, number, readOptions, refuse } from '../../base/arguments.js';
+import { ResizeCoordinates, ResizeMode, ResizeRounding } from '../../base/constants.generated.js';
+import { showList, TensorError } from '../../base/errors.js';
 import {
   asIntegers,
   asTensor,
   type IntegersLike,
   type TensorLike,
 } from '../../convert/operands.js';
-import { showList, TensorError } from '../../base/errors.js';
+import type { Like } from '../../convert/result-types.js';
+import * as ops from '../../runtime/operators.generated.js';
 import { apply } from '../../tensor/apply.js';
-import { call } from '../../runtime/lifetime.js';
-import { optional } from '../../runtime/message.js';
-import { refuseAfterOptions } from '../../runtime/surplus.js';
 import type { Tensor } from '../../tensor/tensor.js';
-import { hasChannelsLast, type ImageLayout } from './layout.js';
 import { pad } from '../layout/arrange.js';
+import { heightAxisOf, type ImageLayout } from './layout.js';
 
-// In the order of the enums in src/ops/image/resize.h.
-const MODES = ['nearest', 'linear', 'cubic'];
-const COORDINATES = [
-  'half_pixel',
-  'half_pixel_symmetric',
-  'pytorch_half_pixel',
-  'align_corners',
-  'asymmetric',
-];
-const ROUNDINGS = ['round_prefer_floor', 'round_prefer_ceil', 'floor', 'ceil'];
+const MODES = {
+  nearest: ResizeMode.Nearest,
+  linear: ResizeMode.Linear,
+  cubic: ResizeMode.Cubic,
+  bilinear: ResizeMode.Linear,
+  bicubic: ResizeMode.Cubic,
+};
+const COORDINATES = {
+  half_pixel: ResizeCoordinates.HalfPixel,
+  half_pixel_symmetric: ResizeCoordinates.HalfPixelSymmetric,
+  pytorch_half_pixel: ResizeCoordinates.PytorchHalfPixel,
+  align_corners: ResizeCoordinates.AlignCorners,
+  asymmetric: ResizeCoordinates.Asymmetric,
+};
+const ROUNDINGS = {
+  round_prefer_floor: ResizeRounding.PreferFloor,
+  round_prefer_ceil: ResizeRounding.PreferCeil,
+  floor: ResizeRounding.Floor,
+  ceil: ResizeRounding.Ceil,
+};
 
 /** The options of {@link resize}. Names and meanings are those of ONNX's Resize. */
 export interface ResizeOptions {
@@ -32,7 +41,8 @@ export interface ResizeOptions {
   mode?: 'nearest' | 'bilinear' | 'bicubic' | 'linear' | 'cubic';
   /**
    * Default: 'HWC' if there are three axes and the last has at most 4 entries, as for an `ImageData`.
-   * Otherwise the last two axes are the height and width.
+   * Otherwise the last two axes are the height and width, unless a batch reads as images only with its
+   * channels last: then uint8 is taken so, and any other dtype needs a layout.
    */
   layout?: ImageLayout;
   /** Whether to average over all that a new pixel covers when shrinking. Default: false. */
@@ -42,16 +52,19 @@ export interface ResizeOptions {
     'half_pixel' | 'half_pixel_symmetric' | 'pytorch_half_pixel' | 'align_corners' | 'asymmetric';
   /** How the mode 'nearest' rounds a position. Default: 'round_prefer_floor'. */
   nearestMode?: 'round_prefer_floor' | 'round_prefer_ceil' | 'floor' | 'ceil';
-  /** Whether to keep the aspect ratio, centring the image between bars, and give a {@link Letterbox}. */
-  letterbox?: boolean;
+  /**
+   * Whether to keep the aspect ratio, and give a {@link Letterbox}. `true` centres the image between
+   * bars; 'top-left' puts the bars below and to the right.
+   */
+  letterbox?: boolean | 'top-left';
   /** The value of a letterbox's bars, in every channel. Default: 0. */
   fill?: number;
 }
 
 /** An image between bars. Its point `(x, y)` was at `((x - left) / scale, (y - top) / scale)`. */
-export interface Letterbox {
+export interface Letterbox<X = Tensor> {
   /** Of the size asked for. */
-  image: Tensor;
+  image: Like<X>;
   /** New length over old. */
   scale: number;
   /** The width of the left bar. */
@@ -68,6 +81,7 @@ function letterboxed(
   x: Tensor,
   size: unknown,
   axis: number,
+  isCentred: boolean,
   fill: number,
   resizeTo: (size: number[]) => Tensor,
 ): Letterbox {
@@ -84,8 +98,8 @@ function letterboxed(
   }
   const scale = Math.min(frame[0] / old[0], frame[1] / old[1]);
   const [height, width] = old.map((length) => Math.max(Math.round(length * scale), 1));
-  const top = Math.floor((frame[0] - height) / 2);
-  const left = Math.floor((frame[1] - width) / 2);
+  const top = isCentred ? Math.floor((frame[0] - height) / 2) : 0;
+  const left = isCentred ? Math.floor((frame[1] - width) / 2) : 0;
   const bars = Array.from({ length: rank }, () => [0, 0]);
   bars.splice(axis, 2, [top, frame[0] - height - top], [left, frame[1] - width - left]);
   const image = pad(resizeTo([height, width]), bars, { constantValues: fill });
@@ -93,64 +107,56 @@ function letterboxed(
 }
 
 /** Fits an image inside `size` with its aspect ratio kept, and says where it went. */
-export function resize(
-  x: TensorLike,
+export function resize<X extends TensorLike>(
+  x: X,
   size: readonly number[],
-  options: ResizeOptions & { letterbox: true },
-): Letterbox;
+  options: ResizeOptions & { letterbox: true | 'top-left' },
+): Letterbox<X>;
 /**
  * Resizes an image, or a batch, to `size`: `[height, width]`. The dtype stays; integers are rounded. Use
  * the mode 'nearest' for masks and labels.
  */
-export function resize(
-  x: TensorLike,
+export function resize<X extends TensorLike>(
+  x: X,
   size: IntegersLike,
   options?: ResizeOptions & { letterbox?: false },
-): Tensor;
+): Like<X>;
 export function resize(
   x: TensorLike,
   size: IntegersLike,
   options?: ResizeOptions,
 ): Tensor | Letterbox {
-  refuseAfterOptions('resize', arguments, 3);
-  return call('resize', () => {
-    const {
-      mode = 'bilinear',
-      layout,
-      antialias = false,
-      coordinateTransformationMode = 'half_pixel',
-      nearestMode = 'round_prefer_floor',
-      letterbox = false,
-      fill = 0,
-    } = readOptions(options, [
-      'mode',
-      'layout',
-      'antialias',
-      'coordinateTransformationMode',
-      'nearestMode',
-      'letterbox',
-      'fill',
-    ]);
-    const image = asTensor(x);
-    const heightAxis = hasChannelsLast(image, layout) ? -3 : -2;
-    oneOf('mode', mode, [...MODES, 'bilinear', 'bicubic']);
-    const [stretch, excludeOutside, cubicCoefficient, extrapolationValue] = [0, false, -0.75, 0];
-    const attributes = [
-      MODES.indexOf(mode.replace(/^bi/, '')),
-      oneOf('coordinateTransformationMode', coordinateTransformationMode, COORDINATES),
-      oneOf('nearestMode', nearestMode, ROUNDINGS),
-      stretch,
-      boolean('antialias', antialias),
-      excludeOutside,
-      cubicCoefficient,
-      extrapolationValue,
-      optional([heightAxis, heightAxis + 1]),
-    ];
-    const resizeTo = (sizes: unknown): Tensor =>
-      apply('Resize', [image, undefined, undefined, asIntegers('size', sizes)], attributes);
-    number('fill', fill);
-    return boolean('letterbox', letterbox)
-      ? letterboxed(image, size, heightAxis, fill, resizeTo)
-      : resizeTo(size);
+  const {
+    mode = 'bilinear',
+    layout,
+    antialias = false,
+    coordinateTransformationMode = 'half_pixel',
+    nearestMode = 'round_prefer_floor',
+    letterbox = false,
+    fill = 0,
+  } = readOptions(options, [
+    'mode',
+    'layout',
+    'antialias',
+    'coordinateTransformationMode',
+    'nearestMode',
+    'letterbox',
+    'fill',
+  ]);
+  const image = asTensor(x);
+  const heightAxis = heightAxisOf(image, layout);
+  const op = ops.Resize({
+    mode: choice('mode', mode, MODES),
+    coordinates: choice('coordinateTransformationMode', coordinateTransformationMode, COORDINATES),
+    rounding: choice('nearestMode', nearestMode, ROUNDINGS),
+    antialias: boolean('antialias', antialias),
+    axes: [heightAxis, heightAxis + 1],
   });
+  const resizeTo = (sizes: unknown): Tensor =>
+    apply(op, [image, undefined, undefined, asIntegers('size', sizes)]);
+  number('fill', fill);
+  if (letterbox === false) return resizeTo(size);
+  if (letterbox !== true && letterbox !== 'top-left')
+    refuse('letterbox', "true, false or 'top-left'", letterbox);
+  return letterboxed(image, size, heightAxis, letterbox === true, fill, resizeTo);
 }

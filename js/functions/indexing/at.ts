@@ -1,12 +1,10 @@
-/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { integers, listOf, readOptions } from '../../base/arguments.js';
+import { TensorError } from '../../base/errors.js';
 import { encodeItem, type IndexItem } from '../../convert/index-items.js';
 import { asElementsOf, asTensor, type TensorLike } from '../../convert/operands.js';
-import { TensorError } from '../../base/errors.js';
+import type { Like } from '../../convert/result-types.js';
+import * as ops from '../../runtime/operators.generated.js';
 import { apply, applyNow } from '../../tensor/apply.js';
-import { call } from '../../runtime/lifetime.js';
-import { optional } from '../../runtime/message.js';
-import { refuseAfterOptions, refuseSurplus } from '../../runtime/surplus.js';
 import { Tensor } from '../../tensor/tensor.js';
 
 export type { IndexItem, SliceItem } from '../../convert/index-items.js';
@@ -15,11 +13,9 @@ export type { IndexItem, SliceItem } from '../../convert/index-items.js';
  * NumPy's `x[...]`, as in `x.at(0, '::-1')` or `x.at(':, [0, 2]')`. Integers, slices and new axes
  * give a view; positions or masks in an array or tensor give a copy. The result is always a tensor.
  */
-export function at(x: TensorLike, ...items: IndexItem[]): Tensor {
-  return call('at', () => {
-    const inputs = [asTensor(x)];
-    return apply('At', inputs, [items.map((item) => encodeItem(item, inputs))]);
-  });
+export function at<X extends TensorLike>(x: X, ...items: IndexItem[]): Like<X> {
+  const inputs = [asTensor(x)];
+  return apply(ops.At({ items: items.map((item) => encodeItem(item, inputs)) }), inputs);
 }
 
 /**
@@ -28,16 +24,18 @@ export function at(x: TensorLike, ...items: IndexItem[]): Tensor {
  * `x`, broadcasts, and may overlap `x`. If it throws, `x` is unchanged.
  */
 export function set(x: Tensor, items: IndexItem | readonly IndexItem[], value: TensorLike): void {
-  call('set', () => {
-    refuseSurplus(arguments, 3);
-    if (!(x instanceof Tensor)) {
-      throw new TensorError('value', 'can only assign to a tensor; make one with tensor()');
-    }
-    const inputs = [x];
-    const list = Array.isArray(items) ? items : [items];
-    const encoded = listOf('the index', list, (item) => encodeItem(item, inputs));
-    applyNow('Assign', [...inputs, asElementsOf(x, value)], [encoded]);
-  });
+  if (!(x instanceof Tensor)) {
+    throw new TensorError('value', 'can only assign to a tensor; make one with tensor()');
+  }
+  const inputs = [x];
+  const list = Array.isArray(items) ? items : [items];
+  const encoded = listOf('the index', list, (item) => encodeItem(item, inputs));
+  // It is more likely a list of positions that happens to be empty than NumPy's `x[()]`.
+  if (encoded.length === 0 && x.ndim > 0) {
+    const choices = "write '...' for every element, or [[]] for a list of no positions";
+    throw new TensorError('index', `the index has no items; ${choices}`);
+  }
+  applyNow(ops.Assign({ items: encoded }), [...inputs, asElementsOf(x, value)]);
 }
 
 /** The bounds of `slice`. Each list has one integer for each axis. */
@@ -54,12 +52,9 @@ export interface SliceOptions {
  * The strict slice, a view. It clamps nothing: `0 <= lower <= upper <= size` must hold on every
  * axis. Each size of the result is `ceil((upper - lower) / stride)`, known even if those of `x` are not.
  */
-export function slice(x: TensorLike, options: SliceOptions): Tensor {
-  refuseAfterOptions('slice', arguments, 2);
-  return call('slice', () => {
-    const { lower, upper, strides } = readOptions(options, ['lower', 'upper', 'strides']);
-    const steps = strides === undefined ? undefined : integers('strides', strides);
-    const lists = [integers('lower', lower), integers('upper', upper), optional(steps)];
-    return apply('StrictSlice', [asTensor(x)], lists);
-  });
+export function slice<X extends TensorLike>(x: X, options: SliceOptions): Like<X> {
+  const { lower, upper, strides } = readOptions(options, ['lower', 'upper', 'strides']);
+  const steps = strides === undefined ? undefined : integers('strides', strides);
+  const bounds = { lower: integers('lower', lower), upper: integers('upper', upper) };
+  return apply(ops.StrictSlice({ ...bounds, strides: steps }), [asTensor(x)]);
 }

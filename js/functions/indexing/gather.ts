@@ -1,13 +1,23 @@
-/* eslint-disable prefer-rest-params -- see surplus.ts */
-import { integer, oneOf, readOptions } from '../../base/arguments.js';
-import { asElementsOf, asIndices, asTensor, type TensorLike } from '../../convert/operands.js';
+import { choice, integer, readOptions } from '../../base/arguments.js';
+import { ScatterMode } from '../../base/constants.generated.js';
+import {
+  asElementsOf,
+  asIndices,
+  asTensor,
+  flattened,
+  type TensorLike,
+} from '../../convert/operands.js';
+import type { Like } from '../../convert/result-types.js';
+import * as ops from '../../runtime/operators.generated.js';
 import { apply } from '../../tensor/apply.js';
-import { call } from '../../runtime/lifetime.js';
-import { refuseAfterOptions } from '../../runtime/surplus.js';
-import type { Tensor } from '../../tensor/tensor.js';
-import { reshape } from '../layout/reshape.js';
 
-const REDUCTIONS = ['none', 'add', 'mul', 'max', 'min'] as const;
+const REDUCTIONS = {
+  none: ScatterMode.Replace,
+  add: ScatterMode.Add,
+  mul: ScatterMode.Multiply,
+  max: ScatterMode.Max,
+  min: ScatterMode.Min,
+};
 
 /** The options of `gatherElements`. */
 export interface GatherOptions {
@@ -20,17 +30,14 @@ export interface GatherOptions {
  * `axis` replaced by the index there. The ranks are equal, and off `axis` the indices are no larger
  * than the data. A negative index counts from the end; one out of range is an error.
  */
-export function gatherElements(
-  data: TensorLike,
+export function gatherElements<X extends TensorLike>(
+  data: X,
   indices: TensorLike,
-  options?: GatherOptions,
-): Tensor {
-  refuseAfterOptions('gatherElements', arguments, 3);
-  return call('gatherElements', () => {
-    const { axis = 0 } = readOptions(options, ['axis']);
-    const inputs = [asTensor(data), asIndices(indices)];
-    return apply('GatherElements', inputs, [integer('axis', axis), false]);
-  });
+  options?: GatherOptions | number,
+): Like<X> {
+  const { axis = 0 } = readOptions(options, ['axis'], 'axis');
+  const inputs = [asTensor(data), asIndices(indices)];
+  return apply(ops.GatherElements({ axis: integer('axis', axis) }), inputs);
 }
 
 /** The options of `takeAlongAxis`. */
@@ -40,17 +47,14 @@ export interface TakeAlongAxisOptions {
 }
 
 /** As `gatherElements`, but off `axis` the two broadcast. It applies what `argsort` gives. */
-export function takeAlongAxis(
-  x: TensorLike,
+export function takeAlongAxis<X extends TensorLike>(
+  x: X,
   indices: TensorLike,
-  options?: TakeAlongAxisOptions,
-): Tensor {
-  refuseAfterOptions('takeAlongAxis', arguments, 3);
-  return call('takeAlongAxis', () => {
-    const { axis = -1 } = readOptions(options, ['axis']);
-    const inputs = [axis === null ? reshape(x, -1) : asTensor(x), asIndices(indices)];
-    return apply('GatherElements', inputs, [integer('axis', axis ?? 0), true]);
-  });
+  options?: TakeAlongAxisOptions | number | null,
+): Like<X> {
+  const { axis = -1 } = readOptions(options, ['axis'], 'axis');
+  const inputs = [axis === null ? flattened(x) : asTensor(x), asIndices(indices)];
+  return apply(ops.GatherElements({ axis: integer('axis', axis ?? 0), broadcasts: true }), inputs);
 }
 
 /** The options of `take`. */
@@ -60,13 +64,14 @@ export interface TakeOptions {
 }
 
 /** A copy of `x` in which the axes of `indices` replace `axis`, such as rows of an embedding table. */
-export function take(x: TensorLike, indices: TensorLike, options?: TakeOptions): Tensor {
-  refuseAfterOptions('take', arguments, 3);
-  return call('take', () => {
-    const { axis = null } = readOptions(options, ['axis']);
-    const inputs = [axis === null ? reshape(x, -1) : asTensor(x), asIndices(indices)];
-    return apply('Gather', inputs, [integer('axis', axis ?? 0)]);
-  });
+export function take<X extends TensorLike>(
+  x: X,
+  indices: TensorLike,
+  options?: TakeOptions | number | null,
+): Like<X> {
+  const { axis = null } = readOptions(options, ['axis'], 'axis');
+  const inputs = [axis === null ? flattened(x) : asTensor(x), asIndices(indices)];
+  return apply(ops.Gather({ axis: integer('axis', axis ?? 0) }), inputs);
 }
 
 /** The options of `scatterElements`. */
@@ -79,18 +84,15 @@ export interface ScatterOptions extends GatherOptions {
  * A copy of `data` with `updates` applied to the elements that `gatherElements` would read. The
  * updates have the dtype of the data, and are a scalar or have the shape of `indices`.
  */
-export function scatterElements(
-  data: TensorLike,
+export function scatterElements<X extends TensorLike>(
+  data: X,
   indices: TensorLike,
   updates: TensorLike,
   options?: ScatterOptions,
-): Tensor {
-  refuseAfterOptions('scatterElements', arguments, 4);
-  return call('scatterElements', () => {
-    const { axis = 0, reduction = 'none' } = readOptions(options, ['axis', 'reduction']);
-    const attributes = [integer('axis', axis), oneOf('reduction', reduction, REDUCTIONS)];
-    const target = asTensor(data);
-    const inputs = [target, asIndices(indices), asElementsOf(target, updates)];
-    return apply('ScatterElements', inputs, attributes);
-  });
+): Like<X> {
+  const { axis = 0, reduction = 'none' } = readOptions(options, ['axis', 'reduction']);
+  const mode = choice('reduction', reduction, REDUCTIONS);
+  const target = asTensor(data);
+  const inputs = [target, asIndices(indices), asElementsOf(target, updates)];
+  return apply(ops.ScatterElements({ axis: integer('axis', axis), mode }), inputs);
 }

@@ -1,25 +1,27 @@
-/* eslint-disable prefer-rest-params -- see surplus.ts */
-import { integer, integers, listOf, oneOf, readOptions } from '../../base/arguments.js';
+import { choice, integer, integers, listOf, readOptions } from '../../base/arguments.js';
+import { BorderMode, SplitRule } from '../../base/constants.generated.js';
+import { TensorError } from '../../base/errors.js';
 import {
   asElementsOf,
   asIntegers,
   asTensor,
+  asTensors,
+  type Axes,
   type IntegersLike,
   type TensorLike,
 } from '../../convert/operands.js';
-import { TensorError } from '../../base/errors.js';
+import type { Like } from '../../convert/result-types.js';
+import * as ops from '../../runtime/operators.generated.js';
 import { apply, applyAll } from '../../tensor/apply.js';
-import { call } from '../../runtime/lifetime.js';
-import { optional } from '../../runtime/message.js';
-import { refuseAfterOptions, refuseSurplus } from '../../runtime/surplus.js';
 import type { Tensor } from '../../tensor/tensor.js';
 
-const PAD_MODES = ['constant', 'edge', 'reflect', 'symmetric', 'wrap'] as const;
-
-const enum SplitRule {
-  EqualParts,
-  AtPositions,
-}
+const PAD_MODES = {
+  constant: BorderMode.Constant,
+  edge: BorderMode.Edge,
+  reflect: BorderMode.Reflect,
+  symmetric: BorderMode.Symmetric,
+  wrap: BorderMode.Wrap,
+};
 
 /** The options of `squeeze`. */
 export interface SqueezeOptions {
@@ -28,20 +30,14 @@ export interface SqueezeOptions {
 }
 
 /** A view without axes of size 1. */
-export function squeeze(x: TensorLike, options?: SqueezeOptions): Tensor {
-  refuseAfterOptions('squeeze', arguments, 2);
-  return call('squeeze', () => {
-    const { axis = null } = readOptions(options, ['axis']);
-    return apply('Squeeze', [asTensor(x), axis === null ? undefined : asIntegers('axis', axis)]);
-  });
+export function squeeze<X extends TensorLike>(x: X, options?: SqueezeOptions | Axes): Like<X> {
+  const { axis = null } = readOptions(options, ['axis'], 'axis');
+  return apply(ops.Squeeze(), [asTensor(x), axis === null ? undefined : asIntegers('axis', axis)]);
 }
 
 /** A view with new axes of size 1, which `axis` places in the result. */
-export function expandDims(x: TensorLike, axis: IntegersLike): Tensor {
-  return call('expandDims', () => {
-    refuseSurplus(arguments, 2);
-    return apply('Unsqueeze', [asTensor(x), asIntegers('axis', axis)]);
-  });
+export function expandDims<X extends TensorLike>(x: X, axis: IntegersLike): Like<X> {
+  return apply(ops.Unsqueeze(), [asTensor(x), asIntegers('axis', axis)]);
 }
 
 /** The options of `flip`. */
@@ -51,13 +47,10 @@ export interface FlipOptions {
 }
 
 /** A view with the order of the elements reversed along some axes. */
-export function flip(x: TensorLike, options?: FlipOptions): Tensor {
-  refuseAfterOptions('flip', arguments, 2);
-  return call('flip', () => {
-    const { axis = null } = readOptions(options, ['axis']);
-    const axes = axis === null ? undefined : integers('axis', axis);
-    return apply('Flip', [asTensor(x)], [optional(axes)]);
-  });
+export function flip<X extends TensorLike>(x: X, options?: FlipOptions | Axes): Like<X> {
+  const { axis = null } = readOptions(options, ['axis'], 'axis');
+  const axes = axis === null ? undefined : integers('axis', axis);
+  return apply(ops.Flip({ axes }), [asTensor(x)]);
 }
 
 /** The options of `concat`, `stack` and `split`. */
@@ -66,40 +59,45 @@ export interface JoinOptions {
   axis?: number;
 }
 
-function join(list: unknown, options: JoinOptions | undefined, stacks: boolean): Tensor {
-  const { axis = 0 } = readOptions(options, ['axis']);
-  const parts = listOf('the list of tensors', list, (entry) => asTensor(entry));
-  return apply('Concat', parts, [integer('axis', axis), stacks, false]);
+function join(list: unknown, options: JoinOptions | number | undefined, stacks: boolean): Tensor {
+  const { axis = 0 } = readOptions(options, ['axis'], 'axis');
+  const parts = asTensors(listOf('the list of tensors', list, (entry) => entry));
+  return apply(ops.Concat({ axis: integer('axis', axis), stacks }), parts);
 }
 
 /** Joins tensors, whose other axes match, along an existing axis. Their dtypes are promoted. */
-export function concat(list: readonly TensorLike[], options?: JoinOptions): Tensor {
-  refuseAfterOptions('concat', arguments, 2);
-  return call('concat', () => join(list, options, false));
+export function concat<List extends readonly TensorLike[]>(
+  list: List,
+  options?: JoinOptions | number,
+): Like<List[number]> {
+  return join(list, options, false);
 }
 
 /** Joins tensors of one shape along a new axis. Their dtypes are promoted. */
-export function stack(list: readonly TensorLike[], options?: JoinOptions): Tensor {
-  refuseAfterOptions('stack', arguments, 2);
-  return call('stack', () => join(list, options, true));
+export function stack<List extends readonly TensorLike[]>(
+  list: List,
+  options?: JoinOptions | number,
+): Like<List[number]> {
+  return join(list, options, true);
 }
 
 /**
  * Cuts `x` into views: into `sections` equal parts, or, given a list, at those positions, so that
  * `[2, 5]` gives `:2`, `2:5` and `5:`.
  */
-export function split(x: TensorLike, sections: IntegersLike, options?: JoinOptions): Tensor[] {
-  refuseAfterOptions('split', arguments, 3);
-  return call('split', () => {
-    const axis = integer('axis', readOptions(options, ['axis']).axis ?? 0);
-    if (typeof sections !== 'object') {
-      const count = integer('sections', sections);
-      return applyAll('Split', [asTensor(x)], [axis, count, SplitRule.EqualParts]);
-    }
-    const positions = asIntegers('sections', sections);
-    const attributes = [axis, positions.size + 1, SplitRule.AtPositions];
-    return applyAll('Split', [asTensor(x), positions], attributes);
-  });
+export function split<X extends TensorLike>(
+  x: X,
+  sections: IntegersLike,
+  options?: JoinOptions | number,
+): Like<X>[] {
+  const axis = integer('axis', readOptions(options, ['axis'], 'axis').axis ?? 0);
+  if (typeof sections !== 'object') {
+    const count = integer('sections', sections);
+    return applyAll(ops.Split({ axis, count, rule: SplitRule.EqualParts }), [asTensor(x)]);
+  }
+  const positions = asIntegers('sections', sections);
+  const op = ops.Split({ axis, count: positions.size + 1, rule: SplitRule.AtPositions });
+  return applyAll(op, [asTensor(x), positions]);
 }
 
 /** The options of `pad`. */
@@ -117,27 +115,24 @@ export interface PadOptions {
  * A copy that is longer at both ends of its axes. `padWidth` is one number for every end, one
  * `[before, after]` for every axis, or a list with such a pair for each.
  */
-export function pad(x: TensorLike, padWidth: TensorLike, options?: PadOptions): Tensor {
-  refuseAfterOptions('pad', arguments, 3);
-  return call('pad', () => {
-    const { mode = 'constant', constantValues } = readOptions(options, ['mode', 'constantValues']);
-    const attributes = [oneOf('mode', mode, PAD_MODES), true];
-    if (constantValues !== undefined && mode !== 'constant') {
-      throw new TensorError('value', `the mode '${mode}' takes no constantValues`);
-    }
-    const source = asTensor(x);
-    const constant =
-      constantValues === undefined ? undefined : asElementsOf(source, constantValues);
-    return apply('Pad', [source, asTensor(padWidth, 'int64'), constant], attributes);
-  });
+export function pad<X extends TensorLike>(
+  x: X,
+  padWidth: TensorLike,
+  options?: PadOptions,
+): Like<X> {
+  const { mode = 'constant', constantValues } = readOptions(options, ['mode', 'constantValues']);
+  const op = ops.Pad({ mode: choice('mode', mode, PAD_MODES), takesPairs: true });
+  if (constantValues !== undefined && mode !== 'constant') {
+    throw new TensorError('value', `the mode '${mode}' takes no constantValues`);
+  }
+  const source = asTensor(x);
+  const constant = constantValues === undefined ? undefined : asElementsOf(source, constantValues);
+  return apply(op, [source, asTensor(padWidth, 'int64'), constant]);
 }
 
 /** A copy that repeats `x` along each axis. Leading ones lengthen `reps` or the shape to match. */
-export function tile(x: TensorLike, reps: IntegersLike): Tensor {
-  return call('tile', () => {
-    refuseSurplus(arguments, 2);
-    return apply('Tile', [asTensor(x), asIntegers('reps', reps)], [true]);
-  });
+export function tile<X extends TensorLike>(x: X, reps: IntegersLike): Like<X> {
+  return apply(ops.Tile({ alignsRanks: true }), [asTensor(x), asIntegers('reps', reps)]);
 }
 
 /** The options of `triu` and `tril`. */
@@ -146,19 +141,21 @@ export interface TriangleOptions {
   k?: number;
 }
 
-function triangle(x: TensorLike, options: TriangleOptions | undefined, upper: boolean): Tensor {
-  const { k = 0 } = readOptions(options, ['k']);
-  return apply('Trilu', [asTensor(x), asIntegers('k', k)], [upper]);
+function triangle(
+  x: TensorLike,
+  options: TriangleOptions | number | undefined,
+  upper: boolean,
+): Tensor {
+  const { k = 0 } = readOptions(options, ['k'], 'k');
+  return apply(ops.Trilu({ upper }), [asTensor(x), asIntegers('k', k)]);
 }
 
 /** A copy with zeros below a diagonal of the last two axes. */
-export function triu(x: TensorLike, options?: TriangleOptions): Tensor {
-  refuseAfterOptions('triu', arguments, 2);
-  return call('triu', () => triangle(x, options, true));
+export function triu<X extends TensorLike>(x: X, options?: TriangleOptions | number): Like<X> {
+  return triangle(x, options, true);
 }
 
 /** A copy with zeros above a diagonal of the last two axes, such as a causal attention mask. */
-export function tril(x: TensorLike, options?: TriangleOptions): Tensor {
-  refuseAfterOptions('tril', arguments, 2);
-  return call('tril', () => triangle(x, options, false));
+export function tril<X extends TensorLike>(x: X, options?: TriangleOptions | number): Like<X> {
+  return triangle(x, options, false);
 }

@@ -1,4 +1,3 @@
-/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { integers } from '../../base/arguments.js';
 import {
   asIntegers,
@@ -6,44 +5,31 @@ import {
   type IntegersLike,
   type TensorLike,
 } from '../../convert/operands.js';
+import type { Like } from '../../convert/result-types.js';
+import * as ops from '../../runtime/operators.generated.js';
 import { apply } from '../../tensor/apply.js';
-import { call } from '../../runtime/lifetime.js';
-import { optional } from '../../runtime/message.js';
-import { refuseSurplus } from '../../runtime/surplus.js';
 import type { Tensor } from '../../tensor/tensor.js';
 
 /**
  * The same elements in row-major order under another shape, in which one size may be -1. It is a view
  * where the strides allow, else a copy.
  */
-export function reshape(x: TensorLike, shape: IntegersLike): Tensor {
-  return call('reshape', () => {
-    refuseSurplus(arguments, 2);
-    return apply('Reshape', [asTensor(x), asIntegers('shape', shape)], [false]);
-  });
+export function reshape<X extends TensorLike>(x: X, shape: IntegersLike): Like<X> {
+  return apply(ops.Reshape({}), [asTensor(x), asIntegers('shape', shape)]);
 }
 
 /** A view whose axis `i` is axis `perm[i]` of `x`. Without `perm`, the axes are reversed. */
-export function transpose(x: TensorLike, perm?: readonly number[]): Tensor {
-  return call('transpose', () => {
-    refuseSurplus(arguments, 2);
-    const order = perm === undefined ? undefined : integers('perm', perm);
-    return apply('Transpose', [asTensor(x)], [optional(order)]);
-  });
+export function transpose<X extends TensorLike>(x: X, perm?: readonly number[]): Like<X> {
+  const order = perm === undefined ? undefined : integers('perm', perm);
+  return apply(ops.Transpose({ perm: order }), [asTensor(x)]);
 }
 
 /** A read-only view that repeats `x` to fill `shape`. */
-export function broadcastTo(x: TensorLike, shape: IntegersLike): Tensor {
-  return call('broadcastTo', () => {
-    refuseSurplus(arguments, 2);
-    return apply('Expand', [asTensor(x), asIntegers('shape', shape)], [false]);
-  });
+export function broadcastTo<X extends TensorLike>(x: X, shape: IntegersLike): Like<X> {
+  return apply(ops.Expand({}), [asTensor(x), asIntegers('shape', shape)]);
 }
 
 /** The sizes of `x` as an int64 vector. In a graph it carries their names through arithmetic. */
-export function shapeOf(x: TensorLike): Tensor {
-  return call('shapeOf', () => {
-    refuseSurplus(arguments, 1);
-    return apply('Shape', [asTensor(x)], [0, Infinity]);
-  });
+export function shapeOf(x: TensorLike): Tensor<'int64'> {
+  return apply(ops.ShapeOf({}), [asTensor(x)]);
 }

@@ -1,22 +1,27 @@
-/* eslint-disable prefer-rest-params -- see surplus.ts */
-import { boolean, dtypeCode, integer, oneOf, readOptions } from '../../base/arguments.js';
+import { boolean, choice, integer, readOptions } from '../../base/arguments.js';
+import { Reduction } from '../../base/constants.generated.js';
 import {
   asIntegers,
   asTensor,
+  type Axes,
   type IntegersLike,
   type TensorLike,
 } from '../../convert/operands.js';
-import { reduceLikeNumpy, Reduction, type AxisOptions } from './reduction.js';
+import type { Floating, Like, Total } from '../../convert/result-types.js';
+import * as ops from '../../runtime/operators.generated.js';
 import { apply } from '../../tensor/apply.js';
-import { call } from '../../runtime/lifetime.js';
-import { optional } from '../../runtime/message.js';
-import { refuseAfterOptions } from '../../runtime/surplus.js';
 import type { Tensor } from '../../tensor/tensor.js';
+import { reduceLikeNumpy, type AxisOptions } from './reduction.js';
 
-export type { AxisOptions };
+export type { AxisOptions } from './reduction.js';
 
-/** The first members of `Reduction`. */
-const REDUCE_OPS: readonly ReduceOp[] = ['sum', 'mean', 'prod', 'max', 'min'];
+const REDUCE_OPS: Record<ReduceOp, Reduction> = {
+  sum: Reduction.Sum,
+  mean: Reduction.Mean,
+  prod: Reduction.Prod,
+  max: Reduction.Max,
+  min: Reduction.Min,
+};
 
 /** What `reduce` can compute. */
 export type ReduceOp = 'sum' | 'mean' | 'prod' | 'max' | 'min';
@@ -41,97 +46,70 @@ export interface ArgOptions {
  * The reduction of inference frameworks, whose result keeps the dtype of `x`. Integer sums and
  * products wrap; an integer mean truncates towards zero; bool takes only 'max' and 'min'.
  */
-export function reduce(x: TensorLike, op: ReduceOp, options?: ReduceOptions): Tensor {
-  refuseAfterOptions('reduce', arguments, 3);
-  return call('reduce', () => {
-    const { axes, keepdims = false } = readOptions(options, ['axes', 'keepdims']);
-    const attributes = [
-      oneOf('op', op, REDUCE_OPS),
-      boolean('keepdims', keepdims),
-      false,
-      false,
-      0,
-    ];
-    const data = asTensor(x);
-    return apply(
-      'Reduce',
-      axes === undefined ? [data] : [data, asIntegers('axes', axes)],
-      attributes,
-    );
-  });
+export function reduce<X extends TensorLike>(x: X, op: ReduceOp, options?: ReduceOptions): Like<X> {
+  const { axes, keepdims = false } = readOptions(options, ['axes', 'keepdims']);
+  const reduction = choice('op', op, REDUCE_OPS);
+  const operator = ops.Reduce({ reduction, keepDims: boolean('keepdims', keepdims) });
+  const data = asTensor(x);
+  return apply(operator, axes === undefined ? [data] : [data, asIntegers('axes', axes)]);
 }
 
-function along(name: string, reduction: Reduction, x: TensorLike, options?: AxisOptions): Tensor {
-  return call(name, () =>
-    reduceLikeNumpy(reduction, x, readOptions(options, ['axis', 'keepdims'])),
-  );
+function along(reduction: Reduction, x: TensorLike, options?: AxisOptions | Axes): Tensor {
+  return reduceLikeNumpy(reduction, x, readOptions(options, ['axis', 'keepdims'], 'axis'));
 }
 
 /** The sum, accurate along every axis. Integers and bools widen to 64 bits. */
-export function sum(x: TensorLike, options?: AxisOptions): Tensor {
-  refuseAfterOptions('sum', arguments, 2);
-  return along('sum', Reduction.Sum, x, options);
+export function sum<X extends TensorLike>(x: X, options?: AxisOptions | Axes): Total<X> {
+  return along(Reduction.Sum, x, options);
 }
 
 /** The arithmetic mean: float32 for integers and bools, and NaN over an empty axis. */
-export function mean(x: TensorLike, options?: AxisOptions): Tensor {
-  refuseAfterOptions('mean', arguments, 2);
-  return along('mean', Reduction.Mean, x, options);
+export function mean<X extends TensorLike>(x: X, options?: AxisOptions | Axes): Floating<X> {
+  return along(Reduction.Mean, x, options);
 }
 
 /** The product. Integers and bools widen to 64 bits. */
-export function prod(x: TensorLike, options?: AxisOptions): Tensor {
-  refuseAfterOptions('prod', arguments, 2);
-  return along('prod', Reduction.Prod, x, options);
+export function prod<X extends TensorLike>(x: X, options?: AxisOptions | Axes): Total<X> {
+  return along(Reduction.Prod, x, options);
 }
 
 /** The largest element, or NaN if there is one. An empty axis gives the dtype's lowest value. */
-export function max(x: TensorLike, options?: AxisOptions): Tensor {
-  refuseAfterOptions('max', arguments, 2);
-  return along('max', Reduction.Max, x, options);
+export function max<X extends TensorLike>(x: X, options?: AxisOptions | Axes): Like<X> {
+  return along(Reduction.Max, x, options);
 }
 
 /** The smallest element, or NaN if there is one. An empty axis gives the dtype's highest value. */
-export function min(x: TensorLike, options?: AxisOptions): Tensor {
-  refuseAfterOptions('min', arguments, 2);
-  return along('min', Reduction.Min, x, options);
+export function min<X extends TensorLike>(x: X, options?: AxisOptions | Axes): Like<X> {
+  return along(Reduction.Min, x, options);
 }
 
 /** Whether any element is not zero. */
-export function any(x: TensorLike, options?: AxisOptions): Tensor {
-  refuseAfterOptions('any', arguments, 2);
-  return along('any', Reduction.Any, x, options);
+export function any(x: TensorLike, options?: AxisOptions | Axes): Tensor<'bool'> {
+  return along(Reduction.Any, x, options);
 }
 
 /** Whether no element is zero. */
-export function all(x: TensorLike, options?: AxisOptions): Tensor {
-  refuseAfterOptions('all', arguments, 2);
-  return along('all', Reduction.All, x, options);
+export function all(x: TensorLike, options?: AxisOptions | Axes): Tensor<'bool'> {
+  return along(Reduction.All, x, options);
 }
 
-function locate(name: 'argmax' | 'argmin', x: TensorLike, options?: ArgOptions): Tensor {
-  return call(name, () => {
-    const { axis = null, keepdims = false } = readOptions(options, ['axis', 'keepdims']);
-    const given = optional(axis === null ? undefined : integer('axis', axis));
-    const attributes = [
-      name === 'argmax',
-      given,
-      boolean('keepdims', keepdims),
-      false,
-      dtypeCode('int32'),
-    ];
-    return apply('ArgReduce', [asTensor(x)], attributes);
+function positionOf(largest: boolean, x: TensorLike, options?: ArgOptions | number | null): Tensor {
+  const { axis = null, keepdims = false } = readOptions(options, ['axis', 'keepdims'], 'axis');
+  const op = ops.ArgReduce({
+    largest,
+    axis: axis === null ? undefined : integer('axis', axis),
+    keepDims: boolean('keepdims', keepdims),
+    positions: 'int32',
   });
+  return apply(op, [asTensor(x)]);
 }
 
 /** The int32 position of the first largest element, or of the first NaN. An empty axis is an error. */
-export function argmax(x: TensorLike, options?: ArgOptions): Tensor {
-  refuseAfterOptions('argmax', arguments, 2);
-  return locate('argmax', x, options);
+export function argmax(x: TensorLike, options?: ArgOptions | number | null): Tensor<'int32'> {
+  return positionOf(true, x, options);
 }
 
 /** The int32 position of the first smallest element, or of the first NaN. An empty axis is an error. */
-export function argmin(x: TensorLike, options?: ArgOptions): Tensor {
-  refuseAfterOptions('argmin', arguments, 2);
-  return locate('argmin', x, options);
+export function argmin(x: TensorLike, options?: ArgOptions | number | null): Tensor<'int32'> {
+  return positionOf(false, x, options);
 }

@@ -1,31 +1,14 @@
 import { boolean } from '../../base/arguments.js';
+import type { Reduction } from '../../base/constants.generated.js';
 import {
   asIntegers,
   asTensor,
   type IntegersLike,
   type TensorLike,
 } from '../../convert/operands.js';
+import * as ops from '../../runtime/operators.generated.js';
 import { apply } from '../../tensor/apply.js';
 import type { Tensor } from '../../tensor/tensor.js';
-
-/** In the order of `Reduction` in src/kernels/reduce/reduce.h. */
-export const enum Reduction {
-  Sum,
-  Mean,
-  Prod,
-  Max,
-  Min,
-  Any,
-  All,
-  L1,
-  L2,
-  MaxAbs,
-  SumSquare,
-  LogSum,
-  LogSumExp,
-  Variance,
-  Std,
-}
 
 /** Which axes to reduce. */
 export interface AxisOptions {
@@ -42,7 +25,13 @@ export function reduceLikeNumpy(
   { axis = null, keepdims = false }: AxisOptions,
   correction = 0,
 ): Tensor {
-  const attributes = [reduction, boolean('keepdims', keepdims), axis !== null, true, correction];
+  const op = ops.Reduce({
+    reduction,
+    keepDims: boolean('keepdims', keepdims),
+    noopWithEmptyAxes: axis !== null,
+    followsNumpy: true,
+    correction,
+  });
   const data = asTensor(x);
-  return apply('Reduce', axis === null ? [data] : [data, asIntegers('axis', axis)], attributes);
+  return apply(op, axis === null ? [data] : [data, asIntegers('axis', axis)]);
 }

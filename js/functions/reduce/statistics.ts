@@ -1,12 +1,17 @@
-/* eslint-disable prefer-rest-params -- see surplus.ts */
 import { boolean, number, readOptions, refuse } from '../../base/arguments.js';
-import { asIntegers, asTensor, type TensorLike } from '../../convert/operands.js';
-import { reduceLikeNumpy, Reduction, type AxisOptions } from './reduction.js';
+import { Reduction } from '../../base/constants.generated.js';
+import {
+  asIntegers,
+  asTensor,
+  flattened,
+  type Axes,
+  type TensorLike,
+} from '../../convert/operands.js';
+import type { Floating, Total } from '../../convert/result-types.js';
+import * as ops from '../../runtime/operators.generated.js';
 import { apply } from '../../tensor/apply.js';
-import { call } from '../../runtime/lifetime.js';
-import { refuseAfterOptions } from '../../runtime/surplus.js';
 import type { Tensor } from '../../tensor/tensor.js';
-import { reshape } from '../layout/reshape.js';
+import { reduceLikeNumpy, type AxisOptions } from './reduction.js';
 
 /** Options of `variance` and `std`. */
 export interface VarianceOptions extends AxisOptions {
@@ -36,56 +41,52 @@ const NORMS = new Map([
   [Infinity, Reduction.MaxAbs],
 ]);
 
-function spread(
-  name: string,
-  reduction: Reduction,
-  x: TensorLike,
-  options?: VarianceOptions,
-): Tensor {
-  return call(name, () => {
-    const { ddof = 0, axis, keepdims } = readOptions(options, ['axis', 'keepdims', 'ddof']);
-    return reduceLikeNumpy(reduction, x, { axis, keepdims }, number('ddof', ddof));
-  });
+function spread(reduction: Reduction, x: TensorLike, options?: VarianceOptions | Axes): Tensor {
+  const { ddof = 0, axis, keepdims } = readOptions(options, ['axis', 'keepdims', 'ddof'], 'axis');
+  return reduceLikeNumpy(reduction, x, { axis, keepdims }, number('ddof', ddof));
 }
 
 /** The mean squared deviation from the mean. Integers and bools give float32. */
-export function variance(x: TensorLike, options?: VarianceOptions): Tensor {
-  refuseAfterOptions('variance', arguments, 2);
-  return spread('variance', Reduction.Variance, x, options);
+export function variance<X extends TensorLike>(
+  x: X,
+  options?: VarianceOptions | Axes,
+): Floating<X> {
+  return spread(Reduction.Variance, x, options);
 }
 
 /** The standard deviation: the square root of `variance`. */
-export function std(x: TensorLike, options?: VarianceOptions): Tensor {
-  refuseAfterOptions('std', arguments, 2);
-  return spread('std', Reduction.Std, x, options);
+export function std<X extends TensorLike>(x: X, options?: VarianceOptions | Axes): Floating<X> {
+  return spread(Reduction.Std, x, options);
 }
 
 /** The vector norm of the elements along the axes, as NumPy's `vector_norm`. Integers give float32. */
-export function norm(x: TensorLike, options?: NormOptions): Tensor {
-  refuseAfterOptions('norm', arguments, 2);
-  return call('norm', () => {
-    const { ord = 2, axis, keepdims } = readOptions(options, ['axis', 'keepdims', 'ord']);
-    const reduction = NORMS.get(ord) ?? refuse('ord', '1, 2 or Infinity', ord);
-    return reduceLikeNumpy(reduction, x, { axis, keepdims });
-  });
+export function norm<X extends TensorLike>(x: X, options?: NormOptions): Floating<X> {
+  const { ord = 2, axis, keepdims } = readOptions(options, ['axis', 'keepdims', 'ord']);
+  const reduction = NORMS.get(ord) ?? refuse('ord', '1, 2 or Infinity', ord);
+  return reduceLikeNumpy(reduction, x, { axis, keepdims });
 }
 
 /** `log(sum(exp(x)))`, computed without overflow. Integers give float32. */
-export function logsumexp(x: TensorLike, options?: AxisOptions): Tensor {
-  refuseAfterOptions('logsumexp', arguments, 2);
-  return call('logsumexp', () =>
-    reduceLikeNumpy(Reduction.LogSumExp, x, readOptions(options, ['axis', 'keepdims'])),
+export function logsumexp<X extends TensorLike>(x: X, options?: AxisOptions | Axes): Floating<X> {
+  return reduceLikeNumpy(
+    Reduction.LogSumExp,
+    x,
+    readOptions(options, ['axis', 'keepdims'], 'axis'),
   );
 }
 
 /** Running sums. Floats add up in float64; integers and bools widen to 64 bits. */
-export function cumsum(x: TensorLike, options?: CumsumOptions): Tensor {
-  refuseAfterOptions('cumsum', arguments, 2);
-  return call('cumsum', () => {
-    const given = readOptions(options, ['axis', 'exclusive', 'reverse']);
-    const { axis = null, exclusive = false, reverse = false } = given;
-    const attributes = [boolean('exclusive', exclusive), boolean('reverse', reverse), true];
-    const data = axis === null ? reshape(x, -1) : asTensor(x);
-    return apply('CumSum', [data, asIntegers('axis', axis ?? 0)], attributes);
+export function cumsum<X extends TensorLike>(
+  x: X,
+  options?: CumsumOptions | number | null,
+): Total<X> {
+  const given = readOptions(options, ['axis', 'exclusive', 'reverse'], 'axis');
+  const { axis = null, exclusive = false, reverse = false } = given;
+  const op = ops.CumSum({
+    exclusive: boolean('exclusive', exclusive),
+    reverse: boolean('reverse', reverse),
+    followsNumpy: true,
   });
+  const data = axis === null ? flattened(x) : asTensor(x);
+  return apply(op, [data, asIntegers('axis', axis ?? 0)]);
 }

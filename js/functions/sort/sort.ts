@@ -1,11 +1,9 @@
-/* eslint-disable prefer-rest-params -- see surplus.ts */
-import { boolean, dtypeCode, integer, readOptions } from '../../base/arguments.js';
-import { asIntegers, asTensor, type TensorLike } from '../../convert/operands.js';
+import { boolean, integer, readOptions } from '../../base/arguments.js';
+import { asIntegers, asTensor, flattened, type TensorLike } from '../../convert/operands.js';
+import type { Like } from '../../convert/result-types.js';
+import * as ops from '../../runtime/operators.generated.js';
 import { apply, applyAll } from '../../tensor/apply.js';
-import { call } from '../../runtime/lifetime.js';
-import { refuseAfterOptions } from '../../runtime/surplus.js';
 import type { Tensor } from '../../tensor/tensor.js';
-import { reshape } from '../layout/reshape.js';
 
 /** Options of `sort` and `argsort`. */
 export interface SortOptions {
@@ -24,47 +22,52 @@ export interface TopKOptions {
 }
 
 /** What `topk` gives. */
-export interface TopK {
+export interface TopK<X = Tensor> {
   /** The elements, the most extreme first. */
-  values: Tensor;
+  values: Like<X>;
   /** Their int32 positions along the axis. */
-  indices: Tensor;
+  indices: Tensor<'int32'>;
 }
 
-function sortAlong(name: 'sort' | 'argsort', x: TensorLike, options?: SortOptions): Tensor {
-  return call(name, () => {
-    const { axis = -1, descending = false } = readOptions(options, ['axis', 'descending']);
-    const attributes = [
-      integer('axis', axis ?? 0),
-      boolean('descending', descending),
-      name === 'argsort',
-    ];
-    return apply('Sort', [axis === null ? reshape(x, -1) : asTensor(x)], attributes);
+function sortAlong(
+  givesPositions: boolean,
+  x: TensorLike,
+  options?: SortOptions | number | null,
+): Tensor {
+  const { axis = -1, descending = false } = readOptions(options, ['axis', 'descending'], 'axis');
+  const op = ops.Sort({
+    axis: integer('axis', axis ?? 0),
+    descending: boolean('descending', descending),
+    givesPositions,
   });
+  return apply(op, [axis === null ? flattened(x) : asTensor(x)]);
 }
 
 /** A sorted copy. The sort is stable, and NaN is the largest value. */
-export function sort(x: TensorLike, options?: SortOptions): Tensor {
-  refuseAfterOptions('sort', arguments, 2);
-  return sortAlong('sort', x, options);
+export function sort<X extends TensorLike>(x: X, options?: SortOptions | number | null): Like<X> {
+  return sortAlong(false, x, options);
 }
 
 /** The int32 positions that would sort `x`. Equal elements keep their order. */
-export function argsort(x: TensorLike, options?: SortOptions): Tensor {
-  refuseAfterOptions('argsort', arguments, 2);
-  return sortAlong('argsort', x, options);
+export function argsort(x: TensorLike, options?: SortOptions | number | null): Tensor<'int32'> {
+  return sortAlong(true, x, options);
 }
 
 /**
  * The `k` largest elements along an axis, in order, and their positions. Ties go by lower position,
  * and NaN is the largest value. `k` is at most the size of the axis.
  */
-export function topk(x: TensorLike, k: number | bigint | Tensor, options?: TopKOptions): TopK {
-  refuseAfterOptions('topk', arguments, 3);
-  return call('topk', () => {
-    const { axis = -1, largest = true } = readOptions(options, ['axis', 'largest']);
-    const attributes = [integer('axis', axis), boolean('largest', largest), dtypeCode('int32')];
-    const [values, indices] = applyAll('TopK', [asTensor(x), asIntegers('k', k)], attributes);
-    return { values, indices };
+export function topk<X extends TensorLike>(
+  x: X,
+  k: number | bigint | Tensor,
+  options?: TopKOptions | number,
+): TopK<X> {
+  const { axis = -1, largest = true } = readOptions(options, ['axis', 'largest'], 'axis');
+  const op = ops.TopK({
+    axis: integer('axis', axis),
+    largest: boolean('largest', largest),
+    positions: 'int32',
   });
+  const [values, indices] = applyAll(op, [asTensor(x), asIntegers('k', k)]);
+  return { values, indices };
 }

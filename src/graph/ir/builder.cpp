@@ -21,7 +21,7 @@ ValueId Builder::addInput(std::string name, Type type) {
 }
 
 ValueId Builder::addScalar(WeakScalar scalar) {
-  const ValueId id = addConstant("scalar", PeerDType().resolve(scalar, false));
+  const ValueId id = addConstant("scalar", PeerDType().resolve(scalar));
   program_.values[id].weak = scalar;
   return id;
 }
@@ -34,7 +34,7 @@ void Builder::resolveScalars(const Op& op, ValueIds& inputs) {
   for (ValueId& id : inputs) {
     const std::optional<WeakScalar> weak = id != kNoValue ? program_.values[id].weak : std::nullopt;
     if (!weak) continue;
-    id = addConstant("scalar", peers.resolve(*weak, op.compares()));
+    id = addConstant("scalar", peers.resolve(*weak, op.numberUse(&id - inputs.begin())));
     program_.values[id].weak = weak;
   }
 }

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "ops/core/attributes.h"
+#include "ops/core/attribute_key.h"
 
 namespace stridewise {
 namespace {

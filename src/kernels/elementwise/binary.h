@@ -6,8 +6,7 @@
 
 namespace stridewise {
 
-/// In the order of `BinaryKind` in js/functions/elementwise-kinds.ts. An integer divided by zero
-/// gives a quotient and a remainder of 0.
+/// An integer divided by zero gives a quotient and a remainder of 0.
 enum class BinaryKind : uint8_t {
   Add,
   Sub,

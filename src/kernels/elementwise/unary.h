@@ -6,7 +6,6 @@
 
 namespace stridewise {
 
-/// In the order of `UnaryKind` in js/functions/elementwise-kinds.ts.
 enum class UnaryKind : uint8_t {
   // These keep the dtype.
   Neg,

@@ -4,8 +4,7 @@
 
 namespace stridewise::kernels {
 
-/// How an update meets the element in its place. In the order of `REDUCTIONS` in
-/// js/functions/gather.ts.
+/// How an update meets the element in its place.
 enum class ScatterMode : uint8_t { Replace, Add, Multiply, Max, Min };
 
 /// Applies `updates`, which have the whole shape and are converted as needed, in row-major order.

@@ -5,7 +5,6 @@
 
 namespace stridewise::kernels {
 
-/// In the order of `Reduction` in js/reduction.ts.
 enum class Reduction : uint8_t {
   Sum,
   Mean,

@@ -34,16 +34,9 @@ Part partAt(Part parent, uint32_t tag) {
   }
 }
 
-/// Names what users are often served in place of a model.
-void rejectLookalikes(std::string_view start) {
+/// js/formats/lookalikes.ts names what the file is instead.
+void checkFirstByte(std::string_view start) {
   if (start.empty()) fail(ErrorCode::Model, "the file is empty");
-  if (start.starts_with("version https://git-lfs")) {
-    fail(ErrorCode::Model, "the file is a Git LFS pointer, not the model: run `git lfs pull`");
-  }
-  const size_t first = start.find_first_not_of("\xEF\xBB\xBF \t\r\n");
-  if (first != std::string_view::npos && start[first] == '<') {
-    fail(ErrorCode::Model, "the file is an HTML page, not an ONNX model");
-  }
   // The keys of ir_version to opset_import, metadata_props, training_info and functions.
   if (std::string_view("\x08\x12\x1A\x22\x28\x32\x3A\x42\x72\xA2\xCA").find(start[0]) ==
       std::string_view::npos) {
@@ -59,7 +52,7 @@ class Outliner {
     if (size_ > kMaxModelBytes) {
       fail(ErrorCode::Memory, "the file has ", size_, " bytes; the limit is ", kMaxModelBytes);
     }
-    rejectLookalikes(peek(0, size_, kWindowBytes));
+    checkFirstByte(peek(0, size_, kWindowBytes));
     copyMessage(Part::Model, 0, size_, 0);
     return std::move(outline_);
   }

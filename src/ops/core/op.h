@@ -4,7 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "ops/core/attributes.h"
+#include "ops/core/attribute_key.h"
+#include "ops/core/number_use.h"
 #include "ops/core/operand.h"
 #include "ops/core/outputs.h"
 
@@ -47,8 +48,8 @@ class Op {
   /// ONNX's name where one exists. Default: `kName`.
   std::string_view name() const { return self_->name(); }
 
-  /// Whether it compares its inputs, so that a plain number need not fit their dtype. Default: no.
-  bool compares() const { return self_->compares(); }
+  /// What it does with a plain number as input `i`. Default: `Element`.
+  NumberUse numberUse(size_t i) const { return self_->numberUse(i); }
 
   /// Whether it only moves the elements of input `i` to its outputs, as Gather does with its data.
   /// Graphs then trace symbolic contents through its `run`. Default: no.
@@ -77,7 +78,7 @@ class Op {
     virtual Types infer(Operands in) const = 0;
     virtual void run(Inputs in, Outputs& out) const = 0;
     virtual std::string_view name() const = 0;
-    virtual bool compares() const = 0;
+    virtual NumberUse numberUse(size_t i) const = 0;
     virtual bool movesInput(size_t i) const = 0;
     virtual bool isIdentity(Operands in, const Type& out) const = 0;
     virtual void appendKeyTo(std::string& key) const = 0;
@@ -101,9 +102,9 @@ class Op {
         return T::kName;
       }
     }
-    bool compares() const override {
-      if constexpr (requires { op.compares(); }) return op.compares();
-      return false;
+    NumberUse numberUse([[maybe_unused]] size_t i) const override {
+      if constexpr (requires { op.numberUse(i); }) return op.numberUse(i);
+      return NumberUse::Element;
     }
     bool movesInput([[maybe_unused]] size_t i) const override {
       if constexpr (requires { op.movesInput(i); }) return op.movesInput(i);

@@ -31,13 +31,15 @@ bool integerDTypeHolds(DType dtype, const WeakScalar& scalar) {
 
 }  // namespace
 
-Tensor PeerDType::resolve(const WeakScalar& scalar, bool compares) const {
+Tensor PeerDType::resolve(const WeakScalar& scalar, NumberUse use) const {
   if (!dtype_) {
     constexpr std::array kAlone{DType::Float32, DType::Int64, DType::UInt64};
     return scalarAs(kAlone[scalar.index()], scalar);
   }
   if (isFloat(*dtype_)) return scalarAs(*dtype_, scalar);
+  if (use == NumberUse::AsFloat) return scalarAs(DType::Float32, scalar);
 
+  const bool compares = use == NumberUse::Compared;
   const auto value = convertScalar<double>(scalar);
   if (!std::isfinite(value) || value != std::trunc(value)) {
     if (!compares) return scalarAs(DType::Float32, scalar);
@@ -46,6 +48,10 @@ Tensor PeerDType::resolve(const WeakScalar& scalar, bool compares) const {
                     std::floor(value) + 0.5);
   }
   if (integerDTypeHolds(*dtype_, scalar)) return scalarAs(*dtype_, scalar);
+  // A double saturates.
+  if (use == (value < 0 ? NumberUse::LowerBound : NumberUse::UpperBound)) {
+    return scalarAs(*dtype_, value);
+  }
   if (!compares) fail(ErrorCode::Value, "the number ", value, " does not fit ", *dtype_);
   return Tensor::scalar(value * std::numeric_limits<double>::infinity());
 }

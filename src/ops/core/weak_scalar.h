@@ -4,6 +4,7 @@
 #include <optional>
 #include <variant>
 
+#include "ops/core/number_use.h"
 #include "tensor/tensor.h"
 
 namespace stridewise {
@@ -20,8 +21,8 @@ class PeerDType {
   }
 
   /// The scalar as a tensor. A whole number that an integer peer cannot hold is a `Value` error,
-  /// unless the operator `compares`: it then gets a stand-in that orders the same.
-  Tensor resolve(const WeakScalar& scalar, bool compares) const;
+  /// unless its use allows a stand-in that gives the same result.
+  Tensor resolve(const WeakScalar& scalar, NumberUse use = NumberUse::Element) const;
 
  private:
   std::optional<DType> dtype_;

@@ -30,7 +30,10 @@ struct Binary {
 
   auto attributes() { return std::tie(kind); }
   std::string_view name() const;
-  bool compares() const { return givesBool(kind); }
+  NumberUse numberUse(size_t /*i*/) const {
+    if (givesBool(kind)) return NumberUse::Compared;
+    return kind == BinaryKind::Div ? NumberUse::AsFloat : NumberUse::Element;
+  }
   Types infer(Operands in) const;
   void run(Inputs in, Outputs& out) const;
   BlockProgram::Value emit(BlockProgram& program, BlockProgram::Value a,
@@ -41,6 +44,9 @@ struct Binary {
 struct Clip {
   static constexpr std::string_view kName = "Clip";
 
+  static NumberUse numberUse(size_t i) {
+    return i == 0 ? NumberUse::Element : i == 1 ? NumberUse::LowerBound : NumberUse::UpperBound;
+  }
   static Types infer(Operands in);
   static void run(Inputs in, Outputs& out);
   static BlockProgram::Value emit(BlockProgram& program, BlockProgram::Value x,

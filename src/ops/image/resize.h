@@ -10,7 +10,7 @@ namespace stridewise {
 struct Resize {
   static constexpr std::string_view kName = "Resize";
 
-  // js/functions/resize.ts and src/onnx/ops/image.cpp list the names in these orders.
+  // src/onnx/ops/image.cpp lists the names in these orders.
   enum class Mode : uint8_t { Nearest, Linear, Cubic };
   /// Where a new position lies on the old axis.
   enum class Coordinates : uint8_t {

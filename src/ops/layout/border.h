@@ -4,7 +4,7 @@
 
 namespace stridewise {
 
-/// How an axis continues past its ends. In the order of `PAD_MODES` in js/functions/layout.ts.
+/// How an axis continues past its ends.
 enum class BorderMode : uint8_t {
   Constant,
   Edge,       ///< a a | a b c | c c

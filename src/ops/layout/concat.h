@@ -23,7 +23,6 @@ struct Concat {
 
 /// Cuts `axis` into `count` views. Inputs: x and, for two of the rules, a list.
 struct Split {
-  /// In the order of `SplitRule` in js/functions/layout.ts.
   enum class Rule : uint8_t {
     EqualParts,
     AtPositions,  ///< Python's slices between the listed positions.

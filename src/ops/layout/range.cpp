@@ -54,7 +54,7 @@ void checkEndsFit(const Tensor& result, uint64_t start, uint64_t step, bool isUn
   PeerDType target;
   target.add(result.dtype());
   for (const uint64_t end : {start, start + static_cast<uint64_t>(result.size() - 1) * step}) {
-    target.resolve(isUnsigned ? WeakScalar(end) : WeakScalar(static_cast<int64_t>(end)), false);
+    target.resolve(isUnsigned ? WeakScalar(end) : WeakScalar(static_cast<int64_t>(end)));
   }
 }
 

@@ -1,4 +1,4 @@
-#include "ops/core/attributes.h"
+#include "ops/core/message_reader.h"
 
 #include "base/error.h"
 #include "base/index.h"
