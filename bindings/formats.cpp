@@ -40,7 +40,8 @@ class JavaScriptFiles final : public onnx::Files {
   }
 };
 
-/// Replies with the list of what is unsupported, and then the graph, or else the error's message.
+/// Replies with the list of what is unsupported, and then the graph, or else the error's message
+/// and the declared inputs and outputs.
 void loadOnnx(MessageReader& request, Reply& reply) {
   const bool optimize = request.next<bool>();
   JavaScriptFiles files;
@@ -48,25 +49,31 @@ void loadOnnx(MessageReader& request, Reply& reply) {
     auto graph = std::make_shared<Graph>(onnx::loadModel(files, optimize));
     reply.number(0);
     handOver(std::move(graph), reply);
-  } catch (const onnx::Unsupported& error) {
+  } catch (const onnx::UnsupportedModel& error) {
     reply.number(error.features().size());
     for (const std::string& feature : error.features()) reply.string(feature);
     reply.string(error.what());
+    reply.ports(error.description().inputs);
+    reply.ports(error.description().outputs);
   }
 }
 
 /// Each operator's name and first opset.
 void onnxOperators(MessageReader& /*request*/, Reply& reply) {
-  std::vector<const onnx::Adapter*> rows;
-  for (const onnx::Adapters table : onnx::adapterTables()) {
-    for (const onnx::Adapter& row : table) {
-      if (rows.empty() || rows.back()->opType != row.opType) rows.push_back(&row);
+  std::vector<std::string> rows;
+  std::vector<int> firstOpsets;
+  for (const onnx::AdapterTable& table : onnx::adapterTables()) {
+    for (const onnx::Adapter& row : table.rows) {
+      std::string name = onnx::qualifiedName(table.domain, row.opType);
+      if (!rows.empty() && rows.back() == name) continue;
+      rows.push_back(std::move(name));
+      firstOpsets.push_back(row.since);
     }
   }
   reply.number(rows.size());
-  for (const onnx::Adapter* row : rows) {
-    reply.string(row->opType);
-    reply.number(row->since);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    reply.string(rows[i]);
+    reply.number(firstOpsets[i]);
   }
 }
 

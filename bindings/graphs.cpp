@@ -1,62 +1,153 @@
 #include <emscripten/bind.h>
 
+#include <algorithm>
+
 #include "graph/run/graph.h"
 #include "handles.h"
+#include "tensor/container.h"
 
 // Describing and running a graph.
 namespace stridewise::bindings {
 namespace {
 
-template <class Ids>
-void describeValues(const Program& program, const Ids& ids, Reply& reply) {
-  reply.number(ids.size() - static_cast<size_t>(std::ranges::count(ids, kNoValue)));
-  for (const ValueId id : ids) {
-    if (id == kNoValue) continue;
-    reply.string(program.values[id].name);
-    reply.type(program.values[id].type);
+/// A feed or an output is a handle, or one of these. A sequence goes on with a list of handles.
+constexpr int kAbsent = -1;
+constexpr int kSequence = -2;
+constexpr int kNotGiven = -3;
+
+/// The inputs, how many of them have no default, and the names of the outputs.
+void graphPorts(MessageReader& request, Reply& reply) {
+  const Graph& graph = *readShared<Graph>(request);
+  const Signature& signature = graph.signature();
+  reply.number(signature.names().size());
+  for (size_t i = 0; i < signature.names().size(); ++i) {
+    reply.string(signature.names()[i]);
+    reply.type(signature.types()[i]);
   }
+  reply.number(signature.requiredCount());
+  reply.number(graph.program().outputs.size());
+  for (const Program::Output& output : graph.program().outputs) reply.string(output.name);
 }
 
-void graphPorts(MessageReader& request, Reply& reply) {
-  const Program& program = readShared<Graph>(request)->program();
-  describeValues(program, program.inputs, reply);
-  reply.number(program.outputs.size());
-  for (const Program::Output& output : program.outputs) {
-    reply.string(output.name);
-    reply.type(program.values[output.value].type);
-  }
+void graphOutputTypes(MessageReader& request, Reply& reply) {
+  Graph& graph = *readShared<Graph>(request);
+  const std::vector<std::string> declared = arithmeticNamesOf(graph.program());
+  for (const Type& type : graph.outputTypes()) reply.type(type, declared);
 }
+
+void graphDescription(MessageReader& request, Reply& reply) {
+  const ModelDescription& description = readShared<Graph>(request)->source().description;
+  reply.ports(description.outputs);
+  reply.number(description.metadata.size());
+  for (const auto& [key, value] : description.metadata) {
+    reply.string(key);
+    reply.string(value);
+  }
+  reply.string(description.producer);
+}
+
+class NodeWriter {
+ public:
+  NodeWriter(const Graph& graph, Reply& reply)
+      : declared_(arithmeticNamesOf(graph.program())),
+        assumesSizes_(graph.signature().assumesSizes()),
+        reply_(&reply) {}
+
+  /// Each node, and within it the nodes of its subgraphs.
+  void write(const Program& program) const {
+    reply_->number(program.nodes.size());
+    for (const Node& node : program.nodes) {
+      reply_->string(node.op.name());
+      reply_->string(node.name);
+      writeValues(program, node.inputs);
+      writeValues(program, node.outputs);
+      reply_->number(node.subgraphs.size());
+      for (const Program& subgraph : node.subgraphs) {
+        reply_->string(subgraph.role);
+        write(subgraph);
+      }
+    }
+  }
+
+ private:
+  void writeValues(const Program& program, const ValueIds& ids) const {
+    reply_->number(ids.size() - static_cast<size_t>(std::ranges::count(ids, kNoValue)));
+    for (const ValueId id : ids) {
+      if (id == kNoValue) continue;
+      Type type = program.values[id].type;
+      // That an axis is not empty is only assumed.
+      for (Dim& size : type.dims) {
+        if (assumesSizes_ && !size.isKnown() && !size.isNamed())
+          size = Dim::bounded(0, size.bounds().max);
+      }
+      reply_->string(program.values[id].name);
+      reply_->type(type, declared_);
+    }
+  }
+
+  std::vector<std::string> declared_;
+  bool assumesSizes_;
+  Reply* reply_;
+};
 
 void graphNodes(MessageReader& request, Reply& reply) {
-  const Program& program = readShared<Graph>(request)->program();
-  reply.number(program.nodes.size());
-  for (const Node& node : program.nodes) {
-    reply.string(node.op.name());
-    reply.string(node.name);
-    describeValues(program, node.inputs, reply);
-    describeValues(program, node.outputs, reply);
-  }
+  const Graph& graph = *readShared<Graph>(request);
+  NodeWriter(graph, reply).write(graph.program());
 }
 
-std::vector<Feed> readFeeds(MessageReader& request) {
-  std::vector<Feed> feeds(request.next<size_t>());
-  for (Feed& feed : feeds) {
-    request.read(feed.name);
-    feed.tensor = readTensor(request);
+/// One for each input, in order.
+std::vector<Tensor> readFeeds(MessageReader& request, const Signature& signature) {
+  std::vector<Tensor> feeds(signature.types().size());
+  for (size_t i = 0; i < feeds.size(); ++i) {
+    MessageReader ahead = request;
+    const auto kind = ahead.next<int>();
+    if (kind >= 0) {
+      feeds[i] = readTensor(request);
+      continue;
+    }
+    request = ahead;
+    if (kind == kAbsent) feeds[i] = absentValue();
+    if (kind != kSequence) continue;
+    std::vector<Tensor> elements(request.next<size_t>());
+    for (Tensor& element : elements) element = readTensor(request);
+    feeds[i] = sequenceOf(signature.types()[i].dtype, elements);
   }
   return feeds;
 }
 
+/// Replies with the kind of each output that was wanted, and then its handles.
 void runGraph(MessageReader& request, Reply& reply) {
   Graph& graph = *readShared<Graph>(request);
-  std::vector<Tensor> outputs = graph.run(readFeeds(request));
-  reserveHandles(outputs.size(), reply);
-  for (Tensor& output : outputs) handOver(std::move(output), reply);
+  std::vector<Tensor> feeds = readFeeds(request, graph.signature());
+  const auto unknown = request.next<std::vector<std::string>>();
+  std::vector<Tensor> outputs = graph.run(feeds, request.next<Wanted>(), unknown);
+  size_t count = 0;
+  for (const Tensor& output : outputs)
+    count += 2 + (output && isSequence(output) ? output.size() : 0);
+  reserveHandles(count, reply);
+  for (Tensor& output : outputs) {
+    if (!output) {
+      reply.number(kNotGiven);
+    } else if (isAbsent(output)) {
+      reply.number(kAbsent);
+    } else if (isSequence(output)) {
+      reply.number(kSequence);
+      reply.number(output.size());
+      for (const Tensor& element : elementsOfSequence(output)) handOver(Tensor(element), reply);
+    } else {
+      reply.number(0);
+      handOver(std::move(output), reply);
+    }
+  }
 }
 
+/// Replies with the nodes that ran, and then the seconds of each.
 void profileGraph(MessageReader& request, Reply& reply) {
-  const Graph& graph = *readShared<Graph>(request);
-  for (const double seconds : graph.profile(readFeeds(request))) reply.number(seconds);
+  Graph& graph = *readShared<Graph>(request);
+  std::vector<Tensor> feeds = readFeeds(request, graph.signature());
+  const Graph::Profile profile = graph.profile(feeds, request.next<std::vector<std::string>>());
+  NodeWriter(graph, reply).write(*profile.program);
+  for (const double seconds : profile.seconds) reply.number(seconds);
 }
 
 void retypeGraph(MessageReader& request, Reply& reply) {
@@ -73,6 +164,8 @@ void retypeGraph(MessageReader& request, Reply& reply) {
 
 EMSCRIPTEN_BINDINGS(graphs) {
   expose<graphPorts>("graphPorts");
+  expose<graphOutputTypes>("graphOutputTypes");
+  expose<graphDescription>("graphDescription");
   expose<graphNodes>("graphNodes");
   expose<runGraph>("runGraph");
   expose<profileGraph>("profileGraph");

@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "base/error.h"
+#include "shape/expression.h"
 
 namespace stridewise::bindings {
 namespace {
@@ -54,8 +55,37 @@ void Reply::string(std::string_view value) {
   value.copy(reinterpret_cast<char*>(slots_.data() + start), value.size());
 }
 
-void Reply::type(const Type& type) {
+std::vector<std::string> arithmeticNamesOf(const Program& program) {
+  std::vector<std::string> names;
+  for (const ValueId id : program.inputs) {
+    for (const Dim& size : program.values[id].type.dims) {
+      const Atom* atom = soleAtom(size, Atom::Kind::Name);
+      if (atom != nullptr && readsAsArithmetic(atom->name)) names.push_back(atom->name);
+    }
+  }
+  return names;
+}
+
+std::string labelOf(const Dim& size, const std::vector<std::string>& declared) {
+  std::string label = text(size);
+  if (soleAtom(size, Atom::Kind::Name) != nullptr) return label;
+  while (std::ranges::find(declared, label) != declared.end()) label = text('(', label, ')');
+  return label;
+}
+
+void Reply::ports(const std::vector<Port>& ports) {
+  number(ports.size());
+  for (const Port& port : ports) {
+    string(port.name);
+    number(port.type.has_value());
+    if (port.type) type(*port.type);
+  }
+}
+
+void Reply::type(const Type& type, const std::vector<std::string>& declared) {
   number(type.dtype);
+  number(type.sequence != Sequence::No);
+  number(type.optional);
   number(type.ranked);
   if (type.ranked) number(type.rank());
   for (const Dim& dim : type.dims) {
@@ -64,7 +94,7 @@ void Reply::type(const Type& type) {
       number(dim.value());
     } else if (dim.isNamed()) {
       number(DimTag::Named);
-      string(text(dim));
+      string(labelOf(dim, declared));
     } else {
       number(DimTag::Bounded);
       number(std::max<int64_t>(dim.bounds().min, 0));

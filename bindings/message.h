@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "graph/run/model.h"
 #include "ops/core/message_reader.h"
-#include "shape/type.h"
 
 // JavaScript and C++ talk through two blocks of doubles on the heap, a request and a reply: that
 // costs a tenth of converting arrays through embind. js/runtime/message.ts is the other end.
@@ -23,7 +23,9 @@ class Reply {
   }
   void address(const void* pointer) { number(reinterpret_cast<uintptr_t>(pointer)); }
   void string(std::string_view value);
-  void type(const Type& type);
+  /// A derived size that would read like one of the `declared` names is put in parentheses.
+  void type(const Type& type, const std::vector<std::string>& declared = {});
+  void ports(const std::vector<Port>& ports);
 
   /// After this, that many numbers can be added without failing.
   void reserve(size_t count) { slots_.reserve(slots_.size() + count); }
@@ -33,6 +35,12 @@ class Reply {
  private:
   std::vector<double> slots_;
 };
+
+/// Those names of the inputs' sizes that a derived size could also read like.
+std::vector<std::string> arithmeticNamesOf(const Program& program);
+
+/// What users call a size that has a name or is derived from names.
+std::string labelOf(const Dim& size, const std::vector<std::string>& declared);
 
 Type readType(MessageReader& request);
 

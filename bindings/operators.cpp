@@ -51,11 +51,11 @@ void apply(MessageReader& request, Reply& reply) {
   const auto mayTrace = request.next<bool>();
   ArgumentList arguments(request.next<size_t>());
   for (Argument& argument : arguments) argument = readArgument(request);
-  Op op = registeredOps()[request.next<size_t>()](request);
+  const Op op = registeredOps()[request.next<size_t>()](request);
   if (!request.atEnd()) fail(ErrorCode::Value, "the call has too many attributes");
   const Argument* symbolic = std::ranges::find_if(arguments, &Argument::symbol);
   if (mayTrace && symbolic != arguments.end()) {
-    traceCall(*symbolic->symbol(), std::move(op), arguments, reply);
+    traceCall(*symbolic->symbol(), op, arguments, reply);
   } else {
     runNow(op, arguments, reply);
   }

@@ -17,7 +17,8 @@ void allocate(MessageReader& request, Reply& reply) {
 void describe(MessageReader& request, Reply& reply) {
   const Object& object = readObject(request);
   if (const auto* symbol = std::get_if<Symbol>(&object)) {
-    reply.type(Trace::of(*symbol)->builder().program().values[symbol->id].type);
+    const Program& program = Trace::of(*symbol)->builder().program();
+    reply.type(program.values[symbol->id].type, arithmeticNamesOf(program));
   } else {
     reply.type(requireTensor(object).type());
   }

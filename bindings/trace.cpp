@@ -35,10 +35,11 @@ void traceSize(MessageReader& request, Reply& reply) {
   const std::shared_ptr<Trace> trace = readShared<Trace>(request);
   const auto name = request.next<std::string>();
   const std::vector<Value>& values = trace->builder().program().values;
+  const std::vector<std::string> declared = arithmeticNamesOf(trace->builder().program());
   for (ValueId id = 0; id < values.size(); ++id) {
     const Dims& dims = values[id].type.dims;
     const Dim* found = std::ranges::find_if(
-        dims, [&](const Dim& dim) { return dim.isNamed() && text(dim) == name; });
+        dims, [&](const Dim& dim) { return dim.isNamed() && labelOf(dim, declared) == name; });
     if (found == dims.end()) continue;
     const int64_t axis = found - dims.begin();
     handOver(Symbol{trace, trace->builder().add(ShapeOf{axis, axis + 1}, {id})[0]}, reply);
@@ -87,11 +88,12 @@ ValueId Trace::capture(const Tensor& tensor) {
   return id;
 }
 
-void traceCall(const Symbol& symbol, Op op, std::span<const Argument> arguments, Reply& reply) {
+void traceCall(const Symbol& symbol, const Op& op, std::span<const Argument> arguments,
+               Reply& reply) {
   const std::shared_ptr<Trace> trace = Trace::of(symbol);
   ValueIds inputs;
   for (const Argument& argument : arguments) inputs.push_back(trace->valueOf(argument));
-  handOverSymbols(trace, trace->builder().add(std::move(op), std::move(inputs)), reply);
+  handOverSymbols(trace, trace->builder().add(op, std::move(inputs)), reply);
 }
 
 EMSCRIPTEN_BINDINGS(trace) {

@@ -37,6 +37,7 @@ class Trace {
 };
 
 /// Adds the call to the graph of `symbol`, and replies with its outputs.
-void traceCall(const Symbol& symbol, Op op, std::span<const Argument> arguments, Reply& reply);
+void traceCall(const Symbol& symbol, const Op& op, std::span<const Argument> arguments,
+               Reply& reply);
 
 }  // namespace stridewise::bindings

@@ -2,10 +2,12 @@ import { boolean, readOptions, refuse } from '../base/arguments.js';
 import { TensorError } from '../base/errors.js';
 import type { OpenedFile, Source } from '../base/source.js';
 import { Graph } from '../graph/graph.js';
+import { readDeclaredPorts } from '../graph/ports.js';
 import { attributed, call } from '../runtime/call.js';
 import { core } from '../runtime/core.js';
 import { readList, readNumber, readString, request } from '../runtime/message.js';
 import { FROM_REPLY } from '../runtime/resource.js';
+import type { TensorType } from '../tensor/type.js';
 import { openFile, reportingFailures, type FileLike, type LoadProgress } from './download.js';
 import { externalEntries, fetchExternal, openExternal } from './external-data.js';
 import { explainingFailure } from './lookalikes.js';
@@ -28,12 +30,23 @@ export interface LoadOnnxOptions {
 
 /** The model needs operators, attributes or dtypes that the library lacks. Its code is `'model'`. */
 export class UnsupportedModelError extends TensorError {
-  /** All of them, sorted, each starting with its kind: `'operator Loop'`, `'dtype bfloat16'`. */
+  /** All of them, sorted, each starting with its kind: `'operator TfIdfVectorizer'`, `'dtype string'`. */
   readonly unsupported: readonly string[];
+  /** The inputs as the file declares them; `null` for a type that is missing or unsupported. */
+  readonly inputs: Record<string, TensorType | null>;
+  /** The outputs, likewise. */
+  readonly outputs: Record<string, TensorType | null>;
 
-  constructor(message: string, unsupported: readonly string[]) {
+  constructor(
+    message: string,
+    unsupported: readonly string[],
+    inputs: Record<string, TensorType | null> = {},
+    outputs: Record<string, TensorType | null> = {},
+  ) {
     super('model', message);
     this.unsupported = unsupported;
+    this.inputs = inputs;
+    this.outputs = outputs;
   }
 }
 
@@ -46,7 +59,14 @@ function importModel(
     name ? openExternal(name, external, model) : reportingFailures('the model', () => model);
   readingFiles(open, () => request(core().loadOnnx, optimize));
   const unsupported = readList(readString);
-  if (unsupported.length > 0) throw new UnsupportedModelError(readString(), unsupported);
+  if (unsupported.length > 0) {
+    throw new UnsupportedModelError(
+      readString(),
+      unsupported,
+      readDeclaredPorts(),
+      readDeclaredPorts(),
+    );
+  }
   return new Graph(FROM_REPLY);
 }
 

@@ -1,43 +1,27 @@
-import { record } from '../base/arguments.js';
+import { readOptions } from '../base/arguments.js';
 import { TensorError } from '../base/errors.js';
-import { asTensor, type TensorLike } from '../convert/operands.js';
-import { about } from '../runtime/call.js';
-import { core, type Command } from '../runtime/core.js';
-import { fields, readList, readNumber, readString, request } from '../runtime/message.js';
+import { core } from '../runtime/core.js';
+import { readList, readNumber, readString, request } from '../runtime/message.js';
 import { FROM_REPLY, Resource } from '../runtime/resource.js';
-import { handleOf, readTensor, type Tensor } from '../tensor/tensor.js';
+import type { Tensor } from '../tensor/tensor.js';
 import { readType, type TensorType } from '../tensor/type.js';
+import { readNodes, type GraphNode, type NodeTime } from './nodes.js';
+import {
+  encodeFeeds,
+  encodeWanted,
+  readDeclaredPorts,
+  readOutputs,
+  readPorts,
+  type Feed,
+  type Ports,
+} from './ports.js';
 import { encodeSpecs, type InputSpec } from './specs.js';
 import { summarize } from './summary.js';
 
-/** A value of a graph. */
-export interface NamedType extends TensorType {
-  name: string;
-}
-
-/** An operation of a graph. */
-export interface GraphNode {
-  /** ONNX's name, where one exists. */
-  op: string;
-  name: string;
-  inputs: NamedType[];
-  outputs: NamedType[];
-}
-
-/** A node with the time that it took. */
-export interface NodeTime extends GraphNode {
-  /** Milliseconds. */
-  ms: number;
-}
-
-interface Ports {
-  inputs: Map<string, TensorType>;
-  /** A list, since a model may name an output twice, and `run` replies with a handle for each. */
-  outputs: [string, TensorType][];
-}
-
-function readValues(): NamedType[] {
-  return readList(() => ({ name: readString(), ...readType() }));
+/** Options of a graph's `run`. */
+export interface RunOptions<Output extends string = string> {
+  /** The outputs to compute; nodes that they do not need are skipped. Default: all. */
+  outputs?: readonly Output[];
 }
 
 function liveHandle(graph: Graph): number {
@@ -46,21 +30,9 @@ function liveHandle(graph: Graph): number {
   return handle;
 }
 
-function fetchNodes(graph: Graph): GraphNode[] {
-  request(core().graphNodes, liveHandle(graph));
-  return readList(() => ({
-    op: readString(),
-    name: readString(),
-    inputs: readValues(),
-    outputs: readValues(),
-  }));
-}
-
 function fetchPorts(graph: Graph): Ports {
   request(core().graphPorts, liveHandle(graph));
-  const readPorts = (): [string, TensorType][] =>
-    readValues().map(({ name, ...type }) => [name, type]);
-  return { inputs: new Map(readPorts()), outputs: readPorts() };
+  return readPorts();
 }
 
 /** What `run` needs of the inputs and outputs; users get copies. */
@@ -72,14 +44,19 @@ function portsOf(graph: Graph): Ports {
   return ports;
 }
 
-function sendFeeds(command: Command, graph: Graph, feeds: unknown = {}): void {
-  const { inputs } = portsOf(graph);
-  const tensors = Object.entries(record('the feeds', feeds)).map(
-    ([name, value]) =>
-      [name, about('input', name, () => asTensor(value, inputs.get(name)?.dtype))] as const,
-  );
-  const encoded = tensors.map(([name, tensor]) => fields(name, handleOf(tensor)));
-  request(command, liveHandle(graph), encoded);
+function inputTypes(graph: Graph, withDefaults: boolean): Record<string, TensorType> {
+  const { inputs, requiredCount } = fetchPorts(graph);
+  const chosen = withDefaults ? inputs.slice(requiredCount) : inputs.slice(0, requiredCount);
+  return Object.fromEntries(chosen.map(({ name, ...type }) => [name, type]));
+}
+
+function fetchDescription(graph: Graph): Pick<Graph, 'declaredOutputs' | 'metadata' | 'producer'> {
+  request(core().graphDescription, liveHandle(graph));
+  return {
+    declaredOutputs: readDeclaredPorts(),
+    metadata: Object.fromEntries(readList(() => [readString(), readString()] as const)),
+    producer: readString(),
+  };
 }
 
 /** Operations with their types inferred, ready to run. `graph` and `loadOnnx` make one. */
@@ -89,36 +66,79 @@ export class Graph<Input extends string = string, Output extends string = string
     return 'Graph';
   }
 
-  /** The declared type of each input. */
+  /** The declared type of each input that must be fed. */
   get inputs(): Record<Input, TensorType> {
-    return Object.fromEntries(fetchPorts(this).inputs) as Record<Input, TensorType>;
+    return inputTypes(this, false);
+  }
+
+  /** The same for a model's inputs that have a weight as their default, which a feed overrides. */
+  get defaultedInputs(): Record<string, TensorType> {
+    return inputTypes(this, true);
   }
 
   /** The inferred type of each output. */
   get outputs(): Record<Output, TensorType> {
-    return Object.fromEntries(fetchPorts(this).outputs) as Record<Output, TensorType>;
+    const { outputNames } = portsOf(this);
+    request(core().graphOutputTypes, liveHandle(this));
+    const types = outputNames.map((name) => [name, readType()] as const);
+    return Object.fromEntries(types) as Record<Output, TensorType>;
   }
 
-  /** The operations left after optimisation, in order. Inputs and constants are not nodes. */
+  /** The names of `inputs` in their declared order, which an object loses for a name like `'350'`. */
+  get inputNames(): Input[] {
+    const { inputs, requiredCount } = fetchPorts(this);
+    return inputs.slice(0, requiredCount).map(({ name }) => name as Input);
+  }
+
+  /** The names of `outputs` in their declared order. */
+  get outputNames(): Output[] {
+    return fetchPorts(this).outputNames as Output[];
+  }
+
+  /** The type that a model's file gives each output, which may be stale; `null` if it gives none. */
+  get declaredOutputs(): Record<string, TensorType | null> {
+    return fetchDescription(this).declaredOutputs;
+  }
+
+  /** The keys and values of a model's metadata, such as its class names or sample rate. */
+  get metadata(): Record<string, string> {
+    return fetchDescription(this).metadata;
+  }
+
+  /** The tool that wrote a model's file, with its version. */
+  get producer(): string {
+    return fetchDescription(this).producer;
+  }
+
+  /**
+   * The operations left after optimisation, in order, each followed by those of its subgraphs. Inputs
+   * and constants are not nodes.
+   */
   get nodes(): GraphNode[] {
-    return fetchNodes(this);
+    request(core().graphNodes, liveHandle(this));
+    return readNodes();
   }
 
   /**
    * Computes the outputs, each a new contiguous tensor. Feeds are anything that `tensor` takes, and
-   * plain numbers take the declared dtype. They are checked against the declared types.
+   * plain numbers take the declared dtype. They are checked against the declared types. A model's
+   * sequence is an array of tensors, and an absent optional is `null`.
    */
-  run(feeds: Record<Input, TensorLike>): Record<Output, Tensor> {
+  run<Wanted extends Output = Output>(
+    feeds: Record<Input, Feed>,
+    options?: RunOptions<Wanted>,
+  ): Record<Wanted, Tensor> {
     const ports = portsOf(this);
-    sendFeeds(core().runGraph, this, feeds);
-    const outputs = ports.outputs.map(([name]) => [name, readTensor()] as const);
-    return Object.fromEntries(outputs) as Record<Output, Tensor>;
+    const wanted = encodeWanted(ports, readOptions(options, ['outputs']).outputs);
+    const encoded = encodeFeeds(ports, feeds);
+    request(core().runGraph, liveHandle(this), encoded, wanted);
+    return readOutputs(ports) as Record<Wanted, Tensor>;
   }
 
   /** A copy with those inputs retyped, inferred and folded again. It shares the weights. */
   withInputs(specs: Partial<Record<Input, InputSpec>>): Graph<Input, Output> {
-    const { inputs } = portsOf(this);
-    const { encoded } = encodeSpecs(specs, (name) => inputs.get(name));
+    const { inputs, places } = portsOf(this);
+    const { encoded } = encodeSpecs(specs, (name) => inputs[places.get(name) ?? -1]);
     request(core().retypeGraph, liveHandle(this), encoded);
     return new Graph<Input, Output>(FROM_REPLY);
   }
@@ -127,15 +147,14 @@ export class Graph<Input extends string = string, Output extends string = string
    * Runs once and gives each of `nodes` with its time. Elementwise nodes run one by one here, so
    * their sum can exceed their share of `run`.
    */
-  profile(feeds: Record<Input, TensorLike>): NodeTime[] {
-    const nodes = fetchNodes(this);
-    sendFeeds(core().profileGraph, this, feeds);
-    return nodes.map((node) => ({ ...node, ms: 1000 * readNumber() }));
+  profile(feeds: Record<Input, Feed>): NodeTime[] {
+    const encoded = encodeFeeds(portsOf(this), feeds);
+    request(core().profileGraph, liveHandle(this), encoded);
+    return readNodes().map((node) => ({ ...node, ms: 1000 * readNumber() }));
   }
 
   /** A table of the inputs, nodes and outputs with their types; given feeds, with times too. */
-  summary(feeds?: Record<Input, TensorLike>): string {
-    const nodes = fetchNodes(this);
-    return summarize(this, feeds === undefined ? nodes : this.profile(feeds));
+  summary(feeds?: Record<Input, Feed>): string {
+    return summarize(this, feeds === undefined ? this.nodes : this.profile(feeds));
   }
 }

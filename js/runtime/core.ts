@@ -46,6 +46,8 @@ export interface Core {
   readonly traceSize: Command;
   readonly endTrace: Command;
   readonly graphPorts: Command;
+  readonly graphOutputTypes: Command;
+  readonly graphDescription: Command;
   readonly graphNodes: Command;
   readonly runGraph: Command;
   readonly profileGraph: Command;

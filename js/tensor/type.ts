@@ -14,6 +14,10 @@ export interface TensorType {
   dtype: DType;
   /** `null` when not even the rank is known. */
   shape: Dimension[] | null;
+  /** Set for a model's sequence, whose elements have that dtype and shape. */
+  sequence?: true;
+  /** Set for a model's value that may be absent. */
+  optional?: true;
 }
 
 function readDimension(): Dimension {
@@ -28,7 +32,12 @@ function readDimension(): Dimension {
 
 export function readType(): TensorType {
   const dtype = DTYPES[readNumber()];
-  return { dtype, shape: readNumber() ? readList(readDimension) : null };
+  const isSequence = readNumber();
+  const isOptional = readNumber();
+  const type: TensorType = { dtype, shape: readNumber() ? readList(readDimension) : null };
+  if (isSequence) type.sequence = true;
+  if (isOptional) type.optional = true;
+  return type;
 }
 
 function showDimension(size: Dimension): string {

@@ -30,6 +30,13 @@ bool isCapOf(const Dim& capped, const Dim& size) {
   return atom != nullptr && atom->left == size && atom->right.bounds().min > 1;
 }
 
+/// Whether `size` is `part`, or came of broadcasting it with others.
+bool absorbs(const Dim& size, const Dim& part) {
+  const Atom* atom = soleAtom(size, Atom::Kind::Broadcast);
+  return size == part || isCapOf(part, size) ||
+         (atom != nullptr && (absorbs(atom->left, part) || absorbs(atom->right, part)));
+}
+
 /// Whether the two leave different remainders by a factor of all their symbols, as `2*n` and 7 do.
 bool differInRemainder(const Dim& a, const Dim& b) {
   int64_t divisor = 0;
@@ -56,9 +63,10 @@ bool differInRemainder(const Dim& a, const Dim& b) {
 
 }  // namespace
 
-Dim Dim::named(std::string_view name) {
-  Atom atom = atomOf(Atom::Kind::Name, {0, kMaxElements});
+Dim Dim::named(std::string_view name, int64_t min, uint64_t variant) {
+  Atom atom = atomOf(Atom::Kind::Name, {min, kMaxElements});
   atom.name = name;
+  atom.serial = variant;
   return dimOf(std::move(atom));
 }
 
@@ -218,9 +226,18 @@ std::optional<Dim> broadcastDim(const Dim& a, const Dim& b) {
   const bool aMayStretch = a.bounds().contains(1);
   const bool bMayStretch = b.bounds().contains(1);
   if (!aMayStretch && !bMayStretch) return mergeDim(a, b);
-  if (!aMayStretch || isCapOf(b, a)) return a;
-  if (!bMayStretch || isCapOf(a, b)) return b;
-  return eitherDim(a, b);
+  if (!aMayStretch || absorbs(a, b)) return a;
+  if (!bMayStretch || absorbs(b, a)) return b;
+  return extremeOf(Atom::Kind::Broadcast, eitherDim(a, b).bounds(), a, b);
+}
+
+Dim nonZeroOr(const Dim& size, const Dim& otherwise) {
+  if (size.is(0)) return otherwise;
+  // A multiple of a size is 0 whenever that is.
+  if (!size.bounds().contains(0) || exactDiv(otherwise, size)) return size;
+  Bounds bounds = eitherDim(size, otherwise).bounds();
+  if (otherwise.bounds().min > 0) bounds.min = 1;
+  return dimOf(atomOf(Atom::Kind::NonZeroOr, bounds, size, otherwise));
 }
 
 Dim eitherDim(const Dim& a, const Dim& b) {

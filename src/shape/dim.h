@@ -30,8 +30,8 @@ class Dim {
   Dim(int64_t value = 0) : value_(value) {}
   explicit Dim(std::shared_ptr<const Expression> expression) : expression_(std::move(expression)) {}
 
-  /// A size that equals every other of that name.
-  static Dim named(std::string_view name);
+  /// A size of at least `min` that equals every other of that name and `variant`.
+  static Dim named(std::string_view name, int64_t min = 0, uint64_t variant = 0);
   /// A new symbol, equal only to its copies; a known value if `min == max`.
   static Dim bounded(int64_t min, int64_t max);
   /// A new symbol for a size of which nothing is known.
@@ -86,6 +86,8 @@ std::optional<Dim> mergeDim(const Dim& a, const Dim& b);
 /// The size that the two broadcast to, or nothing if they provably do not.
 std::optional<Dim> broadcastDim(const Dim& a, const Dim& b);
 
+/// `size`, but `otherwise` where that is 0.
+Dim nonZeroOr(const Dim& size, const Dim& otherwise);
 /// What holds of a size that is one of the two.
 Dim eitherDim(const Dim& a, const Dim& b);
 

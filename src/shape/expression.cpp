@@ -47,7 +47,8 @@ Bounds addBounds(Bounds a, Bounds b) {
 
 void accountFor(Expression& expression, const Atom& atom) {
   ++expression.size;
-  if (atom.kind == Atom::Kind::Symbol) expression.named = false;
+  if (atom.kind == Atom::Kind::Symbol || atom.kind >= Atom::Kind::Broadcast)
+    expression.named = false;
   for (const Expression* operand : {atom.left.expression(), atom.right.expression()}) {
     if (operand == nullptr) continue;
     expression.size += operand->size;
@@ -60,19 +61,45 @@ void appendOperand(std::string& out, const Dim& operand) {
   out += isSum ? text("(", operand, ")") : text(operand);
 }
 
-void appendAtom(std::string& out, const Atom& atom) {
+std::optional<int64_t> evaluateAtom(const Atom& atom, std::span<const BoundAtom> bound) {
+  if (atom.kind <= Atom::Kind::Symbol) {
+    for (const BoundAtom& given : bound) {
+      if (compareAtoms(*given.atom, atom) == 0) return given.value;
+    }
+    return std::nullopt;
+  }
+  const std::optional<int64_t> left = evaluateDim(atom.left, bound);
+  const std::optional<int64_t> right = evaluateDim(atom.right, bound);
+  if (!left || !right) return std::nullopt;
+  switch (atom.kind) {
+    case Atom::Kind::FloorDiv:
+      return floorDiv(*left, *right).value();
+    case Atom::Kind::Min:
+      return std::min(*left, *right);
+    case Atom::Kind::Max:
+      return std::max(*left, *right);
+    default:
+      return *left == (atom.kind == Atom::Kind::Broadcast ? 1 : 0) ? right : left;
+  }
+}
+
+void appendAtom(std::string& out, const Atom& atom, bool standsAlone) {
   if (atom.kind == Atom::Kind::FloorDiv) {
     out += "floor(";
     appendOperand(out, atom.left);
     out += text("/", atom.right, ")");
   } else if (atom.kind == Atom::Kind::Name) {
-    out += atom.name;
+    out += !standsAlone && readsAsArithmetic(atom.name) ? text("'", atom.name, "'") : atom.name;
   } else {
     out += text(atom.kind == Atom::Kind::Min ? "min(" : "max(", atom.left, ",", atom.right, ")");
   }
 }
 
 }  // namespace
+
+bool readsAsArithmetic(std::string_view name) {
+  return name.find_first_of("+-*/,() ") != std::string_view::npos;
+}
 
 int compareAtoms(const Atom& a, const Atom& b) {
   if (&a == &b) return 0;
@@ -141,7 +168,41 @@ const Atom* soleAtom(const Dim& dim, Atom::Kind kind) {
   return term.factors.front()->kind == kind ? term.factors.front().get() : nullptr;
 }
 
+std::optional<int64_t> evaluateDim(const Dim& dim, std::span<const BoundAtom> bound) {
+  if (dim.isKnown()) return dim.value();
+  int64_t sum = 0;
+  for (const Term& term : dim.expression()->terms) {
+    int64_t product = term.coefficient;
+    for (const auto& atom : term.factors) {
+      const std::optional<int64_t> factor = evaluateAtom(*atom, bound);
+      if (!factor) return std::nullopt;
+      product = checkedMultiply(product, *factor);
+    }
+    sum = checkedAdd(sum, product);
+  }
+  return sum;
+}
+
+uint64_t hashOf(const Dim& dim) {
+  if (dim.isKnown()) return static_cast<uint64_t>(dim.value());
+  uint64_t hash = 1;
+  const auto mix = [&](uint64_t value) { hash = (hash ^ value) * 0x100000001B3 + (hash >> 32); };
+  for (const Term& term : dim.expression()->terms) {
+    mix(static_cast<uint64_t>(term.coefficient));
+    for (const auto& atom : term.factors) {
+      for (const uint64_t part :
+           {static_cast<uint64_t>(atom->kind), atom->serial, hashOf(atom->left),
+            hashOf(atom->right), uint64_t{std::hash<std::string>()(atom->name)}}) {
+        mix(part);
+      }
+    }
+  }
+  return hash;
+}
+
 void appendExpression(std::string& out, const Expression& expression) {
+  const bool standsAlone =
+      expression.size == 1 && expression.terms.size() == 1 && expression.terms[0].coefficient == 1;
   for (const Term& term : expression.terms) {
     if (term.coefficient > 0 && &term != &expression.terms.front()) out += '+';
     if (term.factors.empty()) {
@@ -151,7 +212,7 @@ void appendExpression(std::string& out, const Expression& expression) {
     }
     for (size_t i = 0; i < term.factors.size(); ++i) {
       if (i > 0) out += '*';
-      appendAtom(out, *term.factors[i]);
+      appendAtom(out, *term.factors[i], standsAlone);
     }
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,8 @@ namespace stridewise {
 
 /// What a polynomial cannot take apart.
 struct Atom {
-  enum class Kind : uint8_t { Name, Symbol, FloorDiv, Min, Max };
+  /// The last two are `broadcastDim` and `nonZeroOr`, and print only as their bounds.
+  enum class Kind : uint8_t { Name, Symbol, FloorDiv, Min, Max, Broadcast, NonZeroOr };
 
   Kind kind = Kind::Symbol;
   Bounds bounds;
@@ -52,6 +54,22 @@ Dim dimOf(Atom atom);
 
 /// The atom that `dim` consists of, if it is one of that kind and nothing more.
 const Atom* soleAtom(const Dim& dim, Atom::Kind kind);
+
+/// The size that a run gives to a name or a symbol.
+struct BoundAtom {
+  const Atom* atom;
+  int64_t value;
+};
+
+/// Nothing if `dim` has a name or a symbol that is not among those bound.
+std::optional<int64_t> evaluateDim(const Dim& dim, std::span<const BoundAtom> bound);
+
+/// Equal for equal values, and seldom otherwise.
+uint64_t hashOf(const Dim& dim);
+
+/// Whether a name, such as "past + 1", could be taken for a derived size. Beside others it is
+/// quoted.
+bool readsAsArithmetic(std::string_view name);
 
 void appendExpression(std::string& out, const Expression& expression);
 

@@ -81,6 +81,21 @@ Type broadcastShapes(const Type& a, const Type& b) {
   return result;
 }
 
+Type eitherType(const Type& a, const Type& b) {
+  if (a.dtype != b.dtype || (a.sequence == Sequence::No) != (b.sequence == Sequence::No)) {
+    fail(ErrorCode::DType, "a value cannot be either ", a, " or ", b);
+  }
+  Type type = a.sequence == Sequence::Empty ? b : a;
+  type.optional = a.optional || b.optional;
+  if (a.sequence == Sequence::Empty || b.sequence == Sequence::Empty) return type;
+  type.ranked = a.ranked && b.ranked && a.rank() == b.rank();
+  if (!type.ranked) type.dims.clear();
+  for (size_t axis = 0; axis < type.rank(); ++axis) {
+    type.dims[axis] = eitherDim(a.dims[axis], b.dims[axis]);
+  }
+  return type;
+}
+
 void checkBroadcastsTo(const Type& from, const Type& to) {
   if (!from.ranked || !to.ranked) return;
   if (from.rank() > to.rank()) {
@@ -97,6 +112,8 @@ void checkBroadcastsTo(const Type& from, const Type& to) {
 }
 
 void appendText(std::string& out, const Type& type) {
+  if (type.optional) out += "optional ";
+  if (type.sequence != Sequence::No) out += "sequence of ";
   out += type.ranked ? text(type.dtype, type.dims) : text(type.dtype, "[...]");
 }
 

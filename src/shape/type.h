@@ -8,12 +8,20 @@
 
 namespace stridewise {
 
+/// Whether a value of a model is a list of tensors.
+enum class Sequence : uint8_t { No, Empty, Yes };
+
 /// What is known of a tensor before it exists.
 struct Type {
   DType dtype = DType::Float32;
   Dims dims;
   /// False when not even the rank is known; `dims` is then empty.
   bool ranked = true;
+  /// In a sequence the rest describes every element, and sizes without a name may differ among
+  /// them.
+  Sequence sequence = Sequence::No;
+  /// Whether the value may be absent.
+  bool optional = false;
 
   static Type unranked(DType dtype) { return {dtype, {}, false}; }
   /// A known rank with unknown sizes.
@@ -22,6 +30,7 @@ struct Type {
     return {dtype, {shape.begin(), shape.end()}};
   }
 
+  bool isContainer() const { return sequence != Sequence::No || optional; }
   size_t rank() const { return dims.size(); }
   /// Whether the rank and every size are known.
   bool isStatic() const;
@@ -34,7 +43,8 @@ struct Type {
 
   /// Provably the same dtype and shape.
   friend bool operator==(const Type& a, const Type& b) {
-    return a.dtype == b.dtype && a.ranked && b.ranked && a.dims == b.dims;
+    return a.dtype == b.dtype && a.ranked && b.ranked && a.dims == b.dims && !a.isContainer() &&
+           !b.isContainer();
   }
 };
 
@@ -49,6 +59,9 @@ Type mergeShapes(const Type& a, const Type& b);
 
 /// The type, with `a`'s dtype, that the two broadcast to by NumPy's rule. Throws likewise.
 Type broadcastShapes(const Type& a, const Type& b);
+
+/// What holds of a value that has one of the two types. Throws if their kinds or dtypes differ.
+Type eitherType(const Type& a, const Type& b);
 
 /// Throws a `Shape` error if `from` provably cannot be stretched to the shape of `to`.
 void checkBroadcastsTo(const Type& from, const Type& to);

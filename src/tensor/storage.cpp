@@ -38,6 +38,7 @@ Storage::Storage(uint64_t bytes) {
 }
 
 void Storage::release(Block* block) {
+  if (block->destroy != nullptr) block->destroy(block->data);
   liveStorageBytes -= block->bytes;
   ::operator delete(block);
 }

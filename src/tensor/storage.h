@@ -29,6 +29,9 @@ class Storage {
   std::byte* data() const { return block_->data; }
   size_t bytes() const { return block_->bytes; }
   bool isUnique() const { return block_->references == 1; }
+  /// Has `destroy` called on the bytes before they are freed, for an object that was built in them.
+  void destroyWith(void (*destroy)(std::byte*)) const { block_->destroy = destroy; }
+  bool holdsObject() const { return block_->destroy != nullptr; }
   friend bool operator==(const Storage&, const Storage&) = default;
 
   /// Of all storage on this thread.
@@ -41,6 +44,7 @@ class Storage {
     size_t references;
     size_t bytes;
     std::byte* data;
+    void (*destroy)(std::byte*) = nullptr;
   };
 
   static void release(Block* block);

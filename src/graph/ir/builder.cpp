@@ -20,6 +20,14 @@ ValueId Builder::addInput(std::string name, Type type) {
   return program_.addInput(std::move(name), std::move(type));
 }
 
+ValueId Builder::addOperand(std::string name, const Operand& operand) {
+  if (operand.value != nullptr) return addConstant(std::move(name), *operand.value);
+  const ValueId id = addInput(std::move(name), operand);
+  if (operand.contents != nullptr)
+    program_.values[id].contents = std::make_shared<Dims>(*operand.contents);
+  return id;
+}
+
 ValueId Builder::addScalar(WeakScalar scalar) {
   const ValueId id = addConstant("scalar", PeerDType().resolve(scalar));
   program_.values[id].weak = scalar;
@@ -39,19 +47,32 @@ void Builder::resolveScalars(const Op& op, ValueIds& inputs) {
   }
 }
 
-Builder::Checked Builder::check(Op op, std::string name, ValueIds inputs) {
+Builder::Checked Builder::check(Op op, std::string name, ValueIds inputs, Subgraphs* subgraphs) {
   if (name.empty()) name = text(op.name(), "_", program_.nodes.size());
   Checked node{std::move(op), std::move(name), std::move(inputs), {}, std::nullopt};
-  try {
-    resolveScalars(node.op, node.inputs);
-    const OperandList operands(program_, node.inputs);
-    node.types = node.op.infer(operands);
-    for (const Type& type : node.types) type.checkLimits();
-    if (node.types.size() == 1) node.contents = inferContents(node.op, operands, node.types[0]);
-  } catch (const Error& error) {
-    failAtNode(node.op, node.name, error);
+  for (const ValueId id : node.inputs) {
+    if (id != kNoValue && program_.values[id].type.isContainer() &&
+        !node.op.traits().takesContainers) {
+      fail(ErrorCode::DType, "it takes tensors, not ", program_.values[id].type);
+    }
   }
+  if (!node.op.traits().takesContainers) resolveScalars(node.op, node.inputs);
+  const OperandList operands(program_, node.inputs);
+  node.types = node.op.infer(operands.with(subgraphs));
+  for (const Type& type : node.types) type.checkLimits();
+  if (node.types.size() == 1) node.contents = inferContents(node.op, operands, node.types[0]);
   return node;
+}
+
+ValueIds Builder::add(const Op& op, ValueIds inputs) {
+  const std::string name = text(op.name(), "_", program_.nodes.size());
+  std::optional<Checked> node;
+  try {
+    node = check(op, name, std::move(inputs));
+  } catch (const Error& error) {
+    failAtNode(op, name, error);
+  }
+  return commit(std::move(*node));
 }
 
 ValueIds Builder::commit(Checked node) {

@@ -16,6 +16,9 @@ class OperandList {
   ~OperandList() = default;
 
   operator Operands() const { return pointers_; }
+  Operands with(Subgraphs* subgraphs) const {
+    return {{pointers_.data(), pointers_.size()}, subgraphs};
+  }
 
  private:
   SmallVector<Operand, 3> operands_;
@@ -38,16 +41,17 @@ class Builder {
   ValueId addConstant(std::string name, Tensor tensor) {
     return program_.addConstant(std::move(name), std::move(tensor));
   }
+  /// A constant if its elements are known, else an input with its type and contents.
+  ValueId addOperand(std::string name, const Operand& operand);
   /// A plain number, whose dtype each node that reads it decides.
   ValueId addScalar(WeakScalar scalar);
   void addOutput(std::string name, ValueId value) { program_.addOutput(std::move(name), value); }
 
-  /// Throws, naming the node, for what is provably wrong. An empty name gets a numbered one.
-  Checked check(Op op, std::string name, ValueIds inputs);
+  /// Throws for what is provably wrong. An empty name gets a numbered one.
+  Checked check(Op op, std::string name, ValueIds inputs, Subgraphs* subgraphs = nullptr);
   ValueIds commit(Checked node);
-  ValueIds add(Op op, ValueIds inputs, std::string name = {}) {
-    return commit(check(std::move(op), std::move(name), std::move(inputs)));
-  }
+  /// Both, with the node named in any error.
+  ValueIds add(const Op& op, ValueIds inputs);
 
   Program& program() { return program_; }
 

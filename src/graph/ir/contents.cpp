@@ -132,12 +132,25 @@ std::optional<Dim> combineElements(BinaryKind kind, const Dim& a, const Dim& b) 
   }
 }
 
-/// Symbols stand for exact integers, so arithmetic that could wrap int64 must claim nothing. Sizes
-/// stay far from that, and the product of the sizes of one tensor does too.
-bool isSafeForArithmetic(const Dim& element) {
-  constexpr Bounds kSafe{-kMaxElements - 1, kMaxElements};
-  return element.isNamed() ||
-         (kSafe.contains(element.bounds().min) && kSafe.contains(element.bounds().max));
+/// Symbols stand for exact integers, so arithmetic that could wrap int64 must claim nothing.
+bool cannotWrap(BinaryKind kind, const Dim& a, const Dim& b) {
+  const auto magnitude = [](const Dim& element) {
+    return std::max(-static_cast<double>(element.bounds().min),
+                    static_cast<double>(element.bounds().max));
+  };
+  constexpr double kSafe = 0x1.fp62;
+  if (kind == BinaryKind::Mul) return magnitude(a) * magnitude(b) < kSafe;
+  return (kind != BinaryKind::Add && kind != BinaryKind::Sub) ||
+         magnitude(a) + magnitude(b) < kSafe;
+}
+
+/// Nothing also where the coefficients of the polynomials overflow, although their values do not.
+std::optional<Dim> combineSafely(BinaryKind kind, const Dim& a, const Dim& b) {
+  try {
+    return cannotWrap(kind, a, b) ? combineElements(kind, a, b) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
 }
 
 Dims contentsOfBinary(BinaryKind kind, Operands in, const Type& out) {
@@ -148,8 +161,7 @@ Dims contentsOfBinary(BinaryKind kind, Operands in, const Type& out) {
   for (Index i = 0; i < left.size(); ++i) {
     const Dim& a = table[left.element<size_t>(i)];
     const Dim& b = table[right.element<size_t>(i)];
-    const bool safe = givesBool(kind) || (isSafeForArithmetic(a) && isSafeForArithmetic(b));
-    contents.push_back(elementAs(out.dtype, safe ? combineElements(kind, a, b) : std::nullopt));
+    contents.push_back(elementAs(out.dtype, combineSafely(kind, a, b)));
   }
   return contents;
 }
@@ -158,12 +170,13 @@ Dims contentsOfBinary(BinaryKind kind, Operands in, const Type& out) {
 
 bool mayHaveContents(const Type& type) {
   // A dimension is an int64, which cannot hold every uint64.
-  return !isFloat(type.dtype) && type.dtype != DType::UInt64 && type.isStatic() &&
-         type.elementCount().value() <= kMostContents;
+  return !isFloat(type.dtype) && type.dtype != DType::UInt64 && !type.isContainer() &&
+         type.isStatic() && type.elementCount().value() <= kMostContents;
 }
 
 std::optional<Dims> inferContents(const Op& op, Operands in, const Type& out) {
-  if (!mayHaveContents(out)) return std::nullopt;
+  if (!mayHaveContents(out) || op.traits().impure) return std::nullopt;
+  if (op.traits().takesContainers && op.as<Identity>() == nullptr) return std::nullopt;
   if (const auto* shape = op.as<ShapeOf>()) return shape->sizesOf(in[0]);
   if (op.as<SizeOf>() != nullptr) return Dims{in[0].elementCount()};
   if (std::optional<Dims> contents = contentsByRunning(op, in, out)) return contents;

@@ -21,6 +21,9 @@ double mostElements(const Type& type) {
 }  // namespace
 
 void Folder::allowWidening(const Program& source) {
+  for (const Node& node : source.nodes) {
+    for (const Program& subgraph : node.subgraphs) allowWidening(subgraph);
+  }
   for (const Value& value : source.values) {
     if (value.constant) {
       bytesLeft_ += kWideningFactor * static_cast<double>(value.constant.storage().bytes());
@@ -29,6 +32,7 @@ void Folder::allowWidening(const Program& source) {
 }
 
 std::optional<Tensors> Folder::fold(const Program& program, const Builder::Checked& node) {
+  if (node.op.traits().impure || node.op.traits().takesContainers) return std::nullopt;
   SmallVector<const Tensor*, 4> inputs;
   double elementsIn = 0;
   for (const ValueId id : node.inputs) {
@@ -48,16 +52,12 @@ std::optional<Tensors> Folder::fold(const Program& program, const Builder::Check
   }
   bytesLeft_ -= bytesOut;
 
-  try {
-    Tensors results = evaluateAll(node.op, inputs);
-    // A large view stays one, so that weights exist once.
-    for (Tensor& result : results) {
-      if (result.size() <= kAlwaysFolded) result = kernels::contiguous(result);
-    }
-    return results;
-  } catch (const Error& error) {
-    failAtNode(node.op, node.name, error);
+  Tensors results = evaluateAll(node.op, inputs);
+  // A large view stays one, so that weights exist once.
+  for (Tensor& result : results) {
+    if (result.size() <= kAlwaysFolded) result = kernels::contiguous(result);
   }
+  return results;
 }
 
 }  // namespace stridewise

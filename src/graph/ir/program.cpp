@@ -50,6 +50,14 @@ std::vector<uint32_t> Program::countUses() const {
   return uses;
 }
 
+void forEachProgram(Program& program, const std::function<void(Program&)>& visit) {
+  if (program.failure) return;
+  for (Node& node : program.nodes) {
+    for (Program& subgraph : node.subgraphs) forEachProgram(subgraph, visit);
+  }
+  visit(program);
+}
+
 void failAtNode(const Op& op, const std::string& name, const Error& error) {
   fail(error.code(), op.name(), " node '", name, "': ", error.what());
 }

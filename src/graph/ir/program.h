@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -34,13 +35,21 @@ struct Value {
   NodeId producer = kNoNode;
 };
 
+struct Program;
+
 struct Node {
   Op op;
   std::string name;
   ValueIds inputs;
   ValueIds outputs;
-  /// The node of the graph that this step of a plan does the work of, for profiles.
+  /// Its place among the nodes that users see, subgraphs included, or that of the one whose work it
+  /// does. Profiles go by it.
   NodeId origin = kNoNode;
+  /// The branches of an If, or the body of a Loop.
+  std::vector<Program> subgraphs = {};
+  /// This many of its inputs, the last ones, are not for the operator but are the last inputs of
+  /// every subgraph.
+  size_t captureCount = 0;
 };
 
 /// Operations in an order that can run. Adding to one checks and infers nothing.
@@ -54,6 +63,11 @@ struct Program {
   std::vector<Node> nodes;
   std::vector<ValueId> inputs;
   std::vector<Output> outputs;
+  /// Of a subgraph: what it is to its node, such as "body".
+  std::string_view role;
+  /// Set for a subgraph that cannot take its inputs, which is an error only if it is run. Its
+  /// values have no types.
+  std::shared_ptr<const Error> failure;
 
   ValueId addInput(std::string name, Type type);
   ValueId addConstant(std::string name, Tensor tensor);
@@ -69,6 +83,12 @@ struct Program {
   /// How many node inputs and program outputs read each value.
   std::vector<uint32_t> countUses() const;
 };
+
+/// Visits each subgraph that can run, innermost first, and then the program itself.
+void forEachProgram(Program& program, const std::function<void(Program&)>& visit);
+
+/// Drops the nodes, constants and captures that no output needs, and renumbers the values.
+void removeDeadNodes(Program& program);
 
 /// Throws `error` again with the node's name in front.
 [[noreturn]] void failAtNode(const Op& op, const std::string& name, const Error& error);

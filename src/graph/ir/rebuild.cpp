@@ -1,230 +1,257 @@
 #include "graph/ir/rebuild.h"
 
-#include <unordered_map>
-
-#include "graph/ir/builder.h"
 #include "graph/ir/contents.h"
+#include "graph/ir/expansion.h"
 #include "graph/ir/folder.h"
-#include "graph/run/if.h"
+#include "graph/ir/repeats.h"
+#include "ops/control/if.h"
+#include "ops/core/subgraphs.h"
 #include "ops/elementwise/cast.h"
 
 namespace stridewise {
 namespace {
 
-/// Constants are compared by value up to this size, and by identity above it.
-constexpr size_t kMostComparedBytes = 512;
+thread_local size_t rebuilds = 0;
 
+/// Builds one program.
 class Rebuilder {
  public:
-  Rebuilder(const Program& source, Simplify level) : level_(level) {
-    // Only the first stage sees the weights as given; later allowances would compound.
-    if (level == Simplify::ForAnyInputs) folder_.allowWidening(source);
+  Rebuilder(Simplify level, Folder& folder, size_t depth)
+      : level_(level), folder_(&folder), depth_(depth) {}
+
+  Program build(const Program& source, Operands inputs) && {
+    // A subgraph that failed for good has lost its nodes.
+    if (source.failure && source.nodes.empty()) throw Error(*source.failure);
+    ++rebuilds;
+    ValueIds ids;
+    for (size_t i = 0; i < source.inputs.size(); ++i) {
+      const std::string& name = source.values[source.inputs[i]].name;
+      // A constant moves in, to be folded and packed there, and leaves its input unread.
+      if (inputs[i].value != nullptr) builder_.addInput(name, inputs[i]);
+      ids.push_back(builder_.addOperand(name, inputs[i]));
+    }
+    const ValueIds outputs = replay(source, ids);
+    for (size_t i = 0; i < outputs.size(); ++i)
+      builder_.addOutput(source.outputs[i].name, outputs[i]);
+    if (level_ != Simplify::Nothing) removeDeadNodes(program());
+    program().role = source.role;
+    return std::move(program());
   }
 
-  Builder& builder() { return builder_; }
+ private:
+  /// Adds an expansion's primitives like any other nodes.
+  class Inliner final : public Expander {
+   public:
+    Inliner(Rebuilder& rebuilder, const Node& source, const ValueIds& inputs)
+        : Expander(rebuilder.builder_, inputs, rebuilder.level_ != Simplify::ForAnyInputs),
+          rebuilder_(&rebuilder),
+          source_(&source) {}
 
-  /// Adds the nodes of `source`, reading `inputs`, and gives its outputs. Those of a branch all
-  /// have the `origin` of their If.
-  ValueIds replay(const Program& source, const ValueIds& inputs, NodeId origin) {
+   private:
+    ValueIds emit(const Op& op, ValueIds inputs) override {
+      return rebuilder_->addOperation(op, *source_, std::move(inputs));
+    }
+
+    Rebuilder* rebuilder_;
+    const Node* source_;
+  };
+
+  /// Rebuilds a node's subgraphs as its operator infers them.
+  class SubgraphBuilder final : public Subgraphs {
+   public:
+    SubgraphBuilder(Rebuilder& outer, const Node& node, const ValueIds& captured)
+        : built(node.subgraphs.size()),
+          outer_(&outer),
+          node_(&node),
+          captured_(outer.program(), captured) {
+      depth = outer.depth_;
+    }
+
+    Types infer(size_t which, const Types& inputs) override {
+      const Program& source = node_->subgraphs[which];
+      try {
+        built[which] = outer_->buildSubgraph(source, inputs, captured_);
+      } catch (const Error& error) {
+        if (error.code() != ErrorCode::Memory) built[which] = failed(source, error);
+        throw;
+      }
+      Types types;
+      for (const Program::Output& output : built[which].outputs) {
+        types.push_back(built[which].values[output.value].type);
+      }
+      return types;
+    }
+
+    std::vector<Program> built;
+
+   private:
+    /// Only for other inputs may it yet run.
+    Program failed(const Program& source, const Error& error) const {
+      Program program = outer_->level_ == Simplify::ForAnyInputs ? source : Program();
+      while (program.inputs.size() < source.inputs.size()) program.addInput({}, {});
+      program.role = source.role;
+      program.failure = std::make_shared<const Error>(error.code(), error.what());
+      return program;
+    }
+
+    Rebuilder* outer_;
+    const Node* node_;
+    OperandList captured_;
+  };
+
+  Program& program() { return builder_.program(); }
+  Value& value(ValueId id) { return program().values[id]; }
+
+  Program buildSubgraph(const Program& source, const Types& declared, Operands captured) const {
+    std::vector<Operand> own;
+    for (const Type& type : declared) own.push_back({type});
+    std::vector<const Operand*> inputs;
+    inputs.reserve(own.size() + captured.size());
+    for (const Operand& operand : own) inputs.push_back(&operand);
+    for (size_t i = 0; i < captured.size(); ++i) inputs.push_back(&captured[i]);
+    return Rebuilder(level_, *folder_, depth_ + 1).build(source, inputs);
+  }
+
+  /// Adds the nodes of `source`, reading `inputs`, and gives its outputs.
+  ValueIds replay(const Program& source, const ValueIds& inputs) {
     std::vector<ValueId> renamed(source.values.size(), kNoValue);
     for (size_t i = 0; i < inputs.size(); ++i) renamed[source.inputs[i]] = inputs[i];
     const auto rename = [&](ValueId id) {
       if (id == kNoValue) return id;
-      if (renamed[id] == kNoValue) renamed[id] = copyConstant(source.values[id]);
-      return renamed[id];
+      if (renamed[id] != kNoValue) return renamed[id];
+      const Value& constant = source.values[id];
+      return renamed[id] = constant.weak ? builder_.addScalar(*constant.weak)
+                                         : builder_.addConstant(constant.name, constant.constant);
     };
-
-    for (NodeId index = 0; index < source.nodes.size(); ++index) {
-      const Node& node = source.nodes[index];
+    for (const Node& node : source.nodes) {
       ValueIds operands = node.inputs;
       for (ValueId& id : operands) id = rename(id);
-      const size_t firstNew = builder_.program().values.size();
-      const ValueIds results = add(node, std::move(operands), origin == kNoNode ? index : origin);
-      if (results.size() < node.outputs.size()) {
-        failAtNode(node.op, node.name,
-                   Error(ErrorCode::Model,
-                         text("it gives ", results.size(), " outputs, not ", node.outputs.size())));
+      const size_t firstNew = program().values.size();
+      ValueIds results;
+      try {
+        results = node.subgraphs.empty() ? addOperation(node.op, node, std::move(operands))
+                                         : addControlFlow(node, operands);
+        if (results.size() < node.outputs.size()) {
+          fail(ErrorCode::Model, "it gives ", results.size(), " outputs, not ",
+               node.outputs.size());
+        }
+      } catch (const Error& error) {
+        failAtNode(node.op, node.name, error);
       }
       for (size_t i = 0; i < node.outputs.size(); ++i) {
         renamed[node.outputs[i]] = results[i];
         if (results[i] >= firstNew) value(results[i]).name = source.values[node.outputs[i]].name;
       }
     }
-
     ValueIds outputs;
     for (const Program::Output& output : source.outputs) outputs.push_back(rename(output.value));
     return outputs;
   }
 
- private:
-  Value& value(ValueId id) { return builder_.program().values[id]; }
-
-  ValueId copyConstant(const Value& constant) {
-    return constant.weak ? builder_.addScalar(*constant.weak)
-                         : builder_.addConstant(constant.name, constant.constant);
-  }
-
-  ValueIds add(const Node& source, ValueIds inputs, NodeId origin) {
-    const bool usesTypes = level_ == Simplify::ForTheseInputs;
-    const If* conditional = source.op.as<If>();
-    if (conditional != nullptr && usesTypes && value(inputs[0]).constant.size() == 1) {
-      const Program& taken = conditional->branch(value(inputs[0]).constant.element<double>(0) != 0);
-      inputs.eraseAt(0);
-      return replay(taken, inputs, origin);
+  ValueIds addControlFlow(const Node& source, const ValueIds& inputs) {
+    const ValueId* const firstCapture = inputs.end() - source.captureCount;
+    const ValueIds captured(firstCapture, inputs.end());
+    const Tensor* condition =
+        source.op.as<If>() != nullptr ? program().constantOf(inputs[0]) : nullptr;
+    if (condition != nullptr && level_ >= Simplify::ForAnyInputs) {
+      const Program& taken = source.subgraphs[conditionOf(*condition) ? 0 : 1];
+      if (taken.failure && taken.nodes.empty()) throw Error(*taken.failure);
+      return replay(taken, captured);
     }
-
-    Builder::Checked node = builder_.check(source.op, source.name, std::move(inputs));
-    if (level_ == Simplify::Nothing) return commit(std::move(node), origin);
-    if (isIdentity(node)) return {node.inputs[0]};
-    // Folding an If would run its branch whole, past any budget.
-    if (std::optional<Tensors> folded = conditional != nullptr ? std::nullopt : fold(node)) {
-      ValueIds constants;
-      for (Tensor& tensor : *folded)
-        constants.push_back(builder_.addConstant({}, std::move(tensor)));
-      return constants;
-    }
-    if (!usesTypes) return commit(std::move(node), origin);
-
-    for (const ValueId id : node.inputs) {
-      if (id != kNoValue) value(id).weak.reset();
-    }
-    if (const ValueId twin = findSameContents(node); twin != kNoValue) return {twin};
-    ValueIds& outputs = computed_[keyOf(node)];
-    if (!outputs.empty()) return outputs;
-    outputs = commit(std::move(node), origin);
-    if (const auto& contents = value(outputs[0]).contents)
-      byContents_[text(*contents)].push_back(outputs[0]);
+    SubgraphBuilder subgraphs(*this, source, captured);
+    Builder::Checked checked =
+        builder_.check(source.op, source.name, {inputs.begin(), firstCapture}, &subgraphs);
+    checked.inputs.append(captured.begin(), captured.end());
+    ValueIds outputs = builder_.commit(std::move(checked));
+    Node& node = program().nodes.back();
+    node.origin = source.origin;
+    node.subgraphs = std::move(subgraphs.built);
+    node.captureCount = source.captureCount;
     return outputs;
   }
 
-  /// An earlier value that provably has the same elements, such as the shape of a similar tensor.
-  /// Only a few are compared, since symbols without a name print alike.
-  ValueId findSameContents(const Builder::Checked& node) {
-    if (!node.contents) return kNoValue;
-    const ValueIds& alike = byContents_[text(*node.contents)];
-    for (size_t i = 0; i < std::min<size_t>(alike.size(), 8); ++i) {
-      const Value& earlier = value(alike[i]);
-      if (earlier.type == node.types[0] && *earlier.contents == *node.contents) return alike[i];
+  ValueIds addOperation(const Op& op, const Node& source, ValueIds inputs) {
+    if (const auto* expansion = op.as<Expansion>();
+        expansion != nullptr && level_ != Simplify::Nothing) {
+      Inliner inliner(*this, source, inputs);
+      if (std::optional<ValueIds> outputs = expansion->expand(inliner)) return std::move(*outputs);
     }
-    return kNoValue;
-  }
-
-  ValueIds commit(Builder::Checked node, NodeId origin) {
-    ValueIds outputs = builder_.commit(std::move(node));
-    builder_.program().nodes.back().origin = origin;
+    Builder::Checked node = builder_.check(op, source.name, std::move(inputs));
+    if (level_ >= Simplify::ForAnyInputs) {
+      if (isIdentity(node)) return {node.inputs[0]};
+      if (std::optional<Tensors> folded = fold(node)) {
+        ValueIds constants;
+        for (Tensor& tensor : *folded)
+          constants.push_back(builder_.addConstant({}, std::move(tensor)));
+        return constants;
+      }
+    }
+    const size_t count = program().nodes.size();
+    const bool merges = level_ == Simplify::ForTheseInputs && !op.traits().impure;
+    for (const ValueId id : node.inputs) {
+      if (merges && id != kNoValue) value(id).weak.reset();
+    }
+    ValueIds outputs = merges ? repeats_.findOrCommit(builder_, std::move(node))
+                              : builder_.commit(std::move(node));
+    if (program().nodes.size() > count) program().nodes.back().origin = source.origin;
     return outputs;
   }
 
   bool isIdentity(const Builder::Checked& node) {
     if (level_ == Simplify::ForAnyInputs) return node.op.as<Identity>() != nullptr;
     return node.types.size() == 1 &&
-           node.op.isIdentity(OperandList(builder_.program(), node.inputs), node.types[0]);
+           node.op.isIdentity(OperandList(program(), node.inputs), node.types[0]);
   }
 
-  std::optional<Tensors> fold(const Builder::Checked& node) {
+  std::optional<Tensors> fold(Builder::Checked& node) {
     if (level_ == Simplify::ForTheseInputs && node.contents) {
       if (std::optional<Tensor> known = tensorOfContents(node.types[0], *node.contents)) {
         return Tensors{std::move(*known)};
       }
     }
-    return folder_.fold(builder_.program(), node);
-  }
-
-  std::string keyOf(const Builder::Checked& node) {
-    std::string key;
-    node.op.appendKeyTo(key);
-    for (const ValueId id : node.inputs) {
-      const Tensor* constant = builder_.program().constantOf(id);
-      const bool byValue =
-          constant != nullptr && constant->isContiguous() &&
-          static_cast<size_t>(constant->size()) <= kMostComparedBytes / constant->itemSize();
-      appendKey(key, byValue);
-      if (byValue) {
-        appendKey(key, constant->dtype());
-        appendKey(key, constant->shape());
-        key.append(constant->data<char>(),
-                   static_cast<size_t>(constant->size()) * constant->itemSize());
-      } else {
-        appendKey(key, id);
-      }
+    // CastLike reads only the dtype of its second input, and would otherwise keep that alive.
+    if (level_ == Simplify::ForTheseInputs && node.op.as<Cast>() != nullptr &&
+        node.inputs.size() > 1) {
+      node.op = Cast{node.types[0].dtype};
+      node.inputs.resize(1);
     }
-    return key;
+    return folder_->fold(program(), node);
   }
 
   Simplify level_;
+  Folder* folder_;
+  size_t depth_;
   Builder builder_;
-  Folder folder_;
-  std::unordered_map<std::string, ValueIds> computed_;
-  std::unordered_map<std::string, ValueIds> byContents_;
+  Repeats repeats_;
 };
 
 }  // namespace
 
-Program rebuild(const Program& source, Operands inputs, Simplify level) {
-  Rebuilder rebuilder(source, level);
-  Builder& builder = rebuilder.builder();
-  ValueIds ids;
-  for (size_t i = 0; i < source.inputs.size(); ++i) {
-    ids.push_back(builder.addInput(source.values[source.inputs[i]].name, inputs[i]));
-    if (inputs[i].contents != nullptr) {
-      builder.program().values[ids.back()].contents = std::make_shared<Dims>(*inputs[i].contents);
-    }
-  }
-  const ValueIds outputs = rebuilder.replay(source, ids, kNoNode);
-  for (size_t i = 0; i < outputs.size(); ++i) builder.addOutput(source.outputs[i].name, outputs[i]);
-  if (level != Simplify::Nothing) removeDeadNodes(builder.program());
-  return std::move(builder.program());
+Program rebuildSubgraph(const Program& source, Operands inputs, Simplify level) {
+  Folder folder;
+  // Only the first stage sees the weights as given; later allowances would compound.
+  if (level == Simplify::ForAnyInputs) folder.allowWidening(source);
+  return Rebuilder(level, folder, 0).build(source, inputs);
 }
 
 Program rebuild(const Program& source, const std::vector<Type>& inputs, Simplify level) {
   Program declared;
   ValueIds ids;
   for (const Type& type : inputs) ids.push_back(declared.addInput({}, type));
-  return rebuild(source, OperandList(declared, ids), level);
+  return rebuildSubgraph(source, OperandList(declared, ids), level);
 }
 
 Program rebuild(const Program& source, Simplify level) {
-  return rebuild(source, OperandList(source, {source.inputs.begin(), source.inputs.end()}), level);
+  return rebuild(source, inputTypesOf(source), level);
 }
 
-void removeDeadNodes(Program& program) {
-  std::vector<uint8_t> isLive(program.values.size());
-  for (const ValueId id : program.inputs) isLive[id] = 1;
-  for (const Program::Output& output : program.outputs) isLive[output.value] = 1;
-  const auto isDead = [&](const Node& node) {
-    return std::ranges::none_of(node.outputs, [&](ValueId id) { return isLive[id] != 0; });
-  };
-  for (size_t index = program.nodes.size(); index-- > 0;) {
-    const Node& node = program.nodes[index];
-    if (isDead(node)) continue;
-    for (const ValueId id : node.outputs) isLive[id] = 1;
-    for (const ValueId id : node.inputs) {
-      if (id != kNoValue) isLive[id] = 1;
-    }
-  }
-  std::erase_if(program.nodes, isDead);
-
-  std::vector<ValueId> renamed(program.values.size(), kNoValue);
-  ValueId kept = 0;
-  for (ValueId id = 0; id < renamed.size(); ++id) {
-    if (isLive[id] == 0) continue;
-    if (kept != id) program.values[kept] = std::move(program.values[id]);
-    renamed[id] = kept++;
-  }
-  program.values.erase(program.values.begin() + kept, program.values.end());
-
-  for (ValueId& id : program.inputs) id = renamed[id];
-  for (Program::Output& output : program.outputs) output.value = renamed[output.value];
-  for (NodeId index = 0; index < program.nodes.size(); ++index) {
-    Node& node = program.nodes[index];
-    for (ValueId& id : node.inputs) {
-      if (id != kNoValue) id = renamed[id];
-    }
-    for (ValueId& id : node.outputs) {
-      id = renamed[id];
-      program.values[id].producer = index;
-    }
-  }
+std::vector<Type> inputTypesOf(const Program& program) {
+  std::vector<Type> types;
+  types.reserve(program.inputs.size());
+  for (const ValueId id : program.inputs) types.push_back(program.values[id].type);
+  return types;
 }
+
+size_t rebuildCount() { return rebuilds; }
 
 }  // namespace stridewise

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+#include <unordered_map>
 #include <vector>
 
 #include "graph/ir/program.h"
@@ -27,7 +29,7 @@ class Rewriter {
   template <Operator T>
   const Node* producer(ValueId id) const {
     if (id == kNoValue || program_->values[id].producer == kNoNode) return nullptr;
-    const Node& node = program_->nodes[program_->values[id].producer];
+    const Node& node = nodes_[program_->values[id].producer];
     return node.op.as<T>() != nullptr ? &node : nullptr;
   }
   /// The same, if the value has one reader, so that fusing the producer repeats no work.
@@ -42,13 +44,31 @@ class Rewriter {
   /// nothing reads any more are freed at once, so rewritten weights do not pile up.
   void replace(const Node& node, Op op, ValueIds inputs);
 
+  /// Adds a node before the one that the pass was offered, and gives its outputs, inferred. Like
+  /// `addConstant`, it ends the life of references to types and constants.
+  ValueIds insert(Op op, ValueIds inputs);
+
+  /// Makes the offered node's successors, and the program's outputs, read `to` in place of `from`.
+  /// With `insert`, that replaces several results at once.
+  void redirect(ValueId from, ValueId to);
+
  private:
-  explicit Rewriter(Program& program) : program_(&program), uses_(program.countUses()) {}
+  explicit Rewriter(Program& program);
 
   bool isDead(const Node& node) const;
+  void read(const ValueIds& ids);
+  void unread(ValueIds ids);
+  /// Follows a redirection of the value, if there is one.
+  void follow(ValueId& id);
 
   Program* program_;
   std::vector<uint32_t> uses_;
+  /// The program's nodes and then the inserted ones. None ever moves.
+  std::deque<Node> nodes_;
+  /// Those visited or inserted so far, in the order that they will run.
+  std::vector<NodeId> order_;
+  NodeId offered_ = 0;
+  std::unordered_map<ValueId, ValueId> redirections_;
 };
 
 }  // namespace stridewise

@@ -13,9 +13,7 @@ Attribute::Attribute(std::string_view message) : message_(message) {
     if (field->tag == kName) name_ = field->bytes();
     if (field->tag == kType) type = field->integer();
     if (field->tag >= kFloat && field->tag <= kStrings) valueTag_ = field->tag;
-    if (field->tag == kReference && !field->payload.empty()) {
-      fail(ErrorCode::Model, "an attribute refers to that of a function, outside any function");
-    }
+    if (field->tag == kReference) reference_ = field->bytes();
   }
   if (name_.empty()) fail(ErrorCode::Model, "an attribute has no name");
   // Writers leave out a zero or an empty list, so the type decides; early ones give no type. The
@@ -24,6 +22,14 @@ Attribute::Attribute(std::string_view message) : message_(message) {
 }
 
 bool Attribute::isGraph() const { return valueTag_ == schema::attribute::kGraph; }
+
+bool Attribute::isTensor() const { return valueTag_ == schema::attribute::kTensor; }
+
+Attribute Attribute::renamed(std::string_view name) const {
+  Attribute copy = *this;
+  copy.name_ = name;
+  return copy;
+}
 
 std::string_view Attribute::fieldsFor(uint32_t tag, std::string_view typeName) const {
   if (valueTag_ != tag) fail(ErrorCode::Model, "the attribute '", name_, "' must be ", typeName);
@@ -93,6 +99,10 @@ void Attribute::read(std::vector<std::string_view>& values) const {
 
 std::string_view Attribute::tensorMessage() const {
   return bytesAt(schema::attribute::kTensor, "a tensor");
+}
+
+std::string_view Attribute::typeMessage() const {
+  return bytesOfField(message_, schema::attribute::kTypeValue);
 }
 
 std::string_view Attribute::graphMessage() const {

@@ -14,6 +14,11 @@ class Attribute {
 
   std::string_view name() const { return name_; }
   bool isGraph() const;
+  bool isTensor() const;
+  size_t encodedSize() const { return message_.size(); }
+  /// In a function, the name of the caller's attribute that gives its value; otherwise empty.
+  std::string_view reference() const { return reference_; }
+  Attribute renamed(std::string_view name) const;
 
   void read(int64_t& value) const;
   void read(bool& value) const;
@@ -22,9 +27,10 @@ class Attribute {
   void read(Ints& values) const;
   void read(std::vector<float>& values) const;
   void read(std::vector<std::string_view>& values) const;
-  /// The `TensorProto` or `GraphProto`.
+  /// The `TensorProto`, `GraphProto` or `TypeProto`.
   std::string_view tensorMessage() const;
   std::string_view graphMessage() const;
+  std::string_view typeMessage() const;
 
  private:
   /// The message, if the value is in the field `tag`.
@@ -33,6 +39,7 @@ class Attribute {
 
   std::string_view message_;
   std::string_view name_;
+  std::string_view reference_;
   uint32_t valueTag_ = 0;
 };
 

@@ -13,4 +13,7 @@ inline constexpr uint64_t kMaxReadsOfFile = 16;
 
 inline constexpr size_t kMaxSubgraphDepth = 16;
 
+/// Of calls of a model's own functions, within each other.
+inline constexpr size_t kMaxCallDepth = 64;
+
 }  // namespace stridewise::onnx

@@ -6,11 +6,32 @@
 namespace stridewise::onnx::schema {
 
 namespace model {
-enum : uint32_t { kGraph = 7, kOpsetImport = 8 };
+enum : uint32_t {
+  kIrVersion = 1,
+  kProducerName = 2,
+  kProducerVersion = 3,
+  kGraph = 7,
+  kOpsetImport = 8,
+  kMetadata = 14,
+  kFunction = 25
+};
 }
 
 namespace opset {
 enum : uint32_t { kDomain = 1, kVersion = 2 };
+}
+
+namespace function {
+enum : uint32_t {
+  kName = 1,
+  kInput = 4,
+  kOutput = 5,
+  kNode = 7,
+  kOpsetImport = 9,
+  kDomain = 10,
+  kDefault = 11,
+  kOverload = 13
+};
 }
 
 namespace graph {
@@ -18,7 +39,15 @@ enum : uint32_t { kNode = 1, kInitializer = 5, kInput = 11, kOutput = 12, kSpars
 }
 
 namespace node {
-enum : uint32_t { kInput = 1, kOutput = 2, kName = 3, kOpType = 4, kAttribute = 5, kDomain = 7 };
+enum : uint32_t {
+  kInput = 1,
+  kOutput = 2,
+  kName = 3,
+  kOpType = 4,
+  kAttribute = 5,
+  kDomain = 7,
+  kOverload = 8
+};
 }
 
 /// The name, and the fields that can hold the value.
@@ -33,6 +62,7 @@ enum : uint32_t {
   kFloats = 7,
   kInts = 8,
   kStrings = 9,
+  kTypeValue = 14,
   kType = 20,
   kReference = 21,
 };
@@ -69,6 +99,11 @@ enum : uint32_t { kName = 1, kType = 2 };
 
 namespace type {
 enum : uint32_t { kTensor = 1, kSequence = 4, kMap = 5, kOpaque = 7, kSparse = 8, kOptional = 9 };
+}
+
+/// Of a sequence or an optional.
+namespace container_type {
+enum : uint32_t { kElementType = 1 };
 }
 
 namespace tensor_type {

@@ -57,21 +57,31 @@ DType dtypeFromCode(int64_t code) {
   unsupported("dtype number ", code);
 }
 
-Type readType(std::string_view message) {
+Type readType(std::string_view message, size_t depth) {
+  const auto element = [&](const Field& container) {
+    if (depth > 1) unsupported("type nested container");
+    Type type =
+        readType(bytesOfField(container.bytes(), schema::container_type::kElementType), depth + 1);
+    if (type.optional || (container.tag == schema::type::kSequence && type.isContainer())) {
+      unsupported("type nested container");
+    }
+    if (container.tag == schema::type::kSequence) type.sequence = Sequence::Yes;
+    type.optional = container.tag == schema::type::kOptional;
+    return type;
+  };
   while (const auto field = takeField(message)) {
     switch (field->tag) {
       case schema::type::kTensor:
         return readTensorType(field->bytes());
       case schema::type::kSequence:
-        unsupported("type sequence");
+      case schema::type::kOptional:
+        return element(*field);
       case schema::type::kMap:
         unsupported("type map");
       case schema::type::kOpaque:
         unsupported("type opaque");
       case schema::type::kSparse:
         unsupported("type sparse tensor");
-      case schema::type::kOptional:
-        unsupported("type optional");
       default:
         break;
     }

@@ -69,6 +69,14 @@ std::string_view bytesOfField(std::string_view message, uint32_t tag) {
   return value;
 }
 
+std::vector<std::string_view> bytesOfFields(std::string_view message, uint32_t tag) {
+  std::vector<std::string_view> values;
+  while (const auto field = takeField(message)) {
+    if (field->tag == tag) values.push_back(field->bytes());
+  }
+  return values;
+}
+
 int64_t Field::integer() const {
   std::string_view encoded = payloadOf(*this, WireType::varint);
   return static_cast<int64_t>(takeVarint(encoded));

@@ -4,6 +4,7 @@
 #include <optional>
 #include <protozero/types.hpp>
 #include <string_view>
+#include <vector>
 
 // The protocol buffer wire format, over protozero's varints. Its `pbf_reader` is not fit for
 // hostile files: it asserts on bad tags, and its bounds check wraps round on a 32-bit target.
@@ -45,5 +46,8 @@ std::optional<Field> takeField(std::string_view& message);
 
 /// The string, bytes or message in the field `tag`; empty if there is none.
 std::string_view bytesOfField(std::string_view message, uint32_t tag);
+
+/// Those in each field `tag`.
+std::vector<std::string_view> bytesOfFields(std::string_view message, uint32_t tag);
 
 }  // namespace stridewise::onnx

@@ -22,7 +22,7 @@ struct Arity {
 };
 
 /// Lowers one ONNX operator onto ours, from the opset `since` until that of its next row. `lower`
-/// sees no types: what depends on a rank or a dtype belongs in an operator's `infer`.
+/// sees no types: what depends on a rank or a dtype belongs in an expansion.
 struct Adapter {
   std::string_view opType;
   int since;
@@ -47,10 +47,29 @@ void lowerWithAxis(OnnxNode& node) {
   node.become(op);
 }
 
-/// Every table.
-std::span<const Adapters> adapterTables();
+/// The `lower` of a node that has no attributes and is this expansion.
+template <void (*kWrite)(Expander&)>
+void expandTo(OnnxNode& node) {
+  node.expand(kWrite);
+}
 
-/// Throws `Unsupported` if there is none.
-const Adapter& findAdapter(std::string_view opType, int64_t opset);
+inline constexpr std::string_view kMicrosoft = "com.microsoft";
+
+struct AdapterTable {
+  Adapters rows;
+  /// Empty for ONNX's own. Any other has one version, so its rows are all `since` 1.
+  std::string_view domain = {};
+};
+
+/// Every table, from onnx/ops/tables.cpp.
+std::span<const AdapterTable> adapterTables();
+
+bool hasAdapter(std::string_view domain, std::string_view opType);
+
+/// Throws `Unsupported` if there is none. `opset` is that of the default domain.
+const Adapter& findAdapter(std::string_view domain, std::string_view opType, int64_t opset);
+
+/// With its domain in front, unless that is the default one.
+std::string qualifiedName(std::string_view domain, std::string_view opType);
 
 }  // namespace stridewise::onnx

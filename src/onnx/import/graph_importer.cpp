@@ -1,203 +1,276 @@
 #include "onnx/import/graph_importer.h"
 
-#include "onnx/format/limits.h"
+#include <algorithm>
+
 #include "onnx/format/schema.h"
 #include "onnx/format/types.h"
 #include "onnx/format/wire.h"
 #include "onnx/import/adapter.h"
+#include "onnx/import/node_order.h"
 
 namespace stridewise::onnx {
 namespace {
 
 void checkArity(std::string_view what, size_t count, Arity arity) {
   if (count < arity.min) fail(ErrorCode::Model, "it needs ", arity.min, what, ", but has ", count);
-  if (count > arity.max) {
+  if (count > arity.max)
     fail(ErrorCode::Model, "it takes at most ", arity.max, what, ", but has ", count);
+}
+
+void checkSignature(const ValueIds& inputs, size_t outputCount, const Adapter& adapter) {
+  checkArity(" inputs", inputs.size(), adapter.inputs);
+  checkArity(" outputs", outputCount, adapter.outputs);
+  const bool isVariadic = adapter.inputs.max == Arity::kAny && adapter.inputs.min > 0;
+  for (size_t i = 0; i < (isVariadic ? inputs.size() : adapter.inputs.min); ++i) {
+    if (inputs[i] == kNoValue) fail(ErrorCode::Model, "input ", i, " may not be omitted");
   }
 }
 
-void checkSignature(const NodeMessage& message, const Adapter& adapter) {
-  checkArity(" inputs", message.inputs.size(), adapter.inputs);
-  checkArity(" outputs", message.outputs.size(), adapter.outputs);
-  const size_t required =
-      adapter.inputs.max == Arity::kAny ? message.inputs.size() : adapter.inputs.min;
-  for (size_t i = 0; i < required; ++i) {
-    if (message.inputs[i].empty()) fail(ErrorCode::Model, "input ", i, " may not be omitted");
-  }
-}
-
-/// Gives a branch an input for each name that it has none for yet. If supplies their types.
-void addCapturedInputs(Program& branch, const std::vector<std::string_view>& captured) {
-  for (size_t i = branch.inputs.size(); i < captured.size(); ++i) {
-    branch.addInput(std::string(captured[i]), Type());
-  }
+std::string_view nameOfPort(std::string_view port) {
+  return bytesOfField(port, schema::value_info::kName);
 }
 
 }  // namespace
 
-bool ModelState::attempt(const std::function<void()>& step) {
-  try {
-    step();
-    return true;
-  } catch (const Unsupported& error) {
-    for (const std::string& feature : error.features()) lack(feature);
-    return false;
-  }
-}
-
-GraphImporter::GraphImporter(GraphImporter& outer, std::vector<std::string_view>& captured)
-    : model_(outer.model_), outer_(&outer), depth_(outer.depth_ + 1), captured_(&captured) {
-  if (depth_ > kMaxSubgraphDepth) {
-    fail(ErrorCode::Memory, "subgraphs nest deeper than the limit of ", kMaxSubgraphDepth);
-  }
-  addCapturedInputs(program_, captured);
-  for (size_t i = 0; i < captured.size(); ++i) outerValues_[captured[i]] = program_.inputs[i];
-}
-
-void GraphImporter::import(std::string_view message) {
-  const auto forEach = [&](uint32_t tag, void (GraphImporter::*step)(std::string_view)) {
-    for (std::string_view rest = message; const auto field = takeField(rest);) {
-      if (field->tag == tag) (this->*step)(field->bytes());
+std::vector<Tensor> GraphImporter::importMain(std::string_view message, bool areDefaults) {
+  declareWeights(message);
+  std::vector<std::string_view> defaulted;
+  for (const std::string_view input : bytesOfFields(message, schema::graph::kInput)) {
+    const std::string_view name = nameOfPort(input);
+    const auto known = names_.find(name);
+    if (known == names_.end() || known->second.unreadWeight.empty()) {
+      bind(name, {program_->addInput(std::string(name), declaredType(input)), {}});
+    } else if (areDefaults) {
+      defaulted.push_back(input);
     }
-  };
-  forEach(schema::graph::kInitializer, &GraphImporter::declareWeight);
-  forEach(schema::graph::kSparseInitializer, &GraphImporter::declareSparseWeight);
-  forEach(schema::graph::kInput, &GraphImporter::declareInput);
-  forEach(schema::graph::kNode, &GraphImporter::importNode);
-  forEach(schema::graph::kOutput, &GraphImporter::declareOutput);
-  if (program_.outputs.empty()) fail(ErrorCode::Model, "the graph has no outputs");
+  }
+  std::vector<Binding> weights;
+  for (const std::string_view input : defaulted) {
+    Binding& binding = names_[nameOfPort(input)];
+    if (binding.value != kNoValue) continue;
+    // A weight that nothing reads may be of any kind, so what its type lacks does not count.
+    Type type = Type::unranked(DType::Float32);
+    try {
+      type = readType(bytesOfField(input, schema::value_info::kType));
+      type.checkLimits();
+    } catch (const Error&) {
+      continue;
+    }
+    binding.value = program_->addInput(std::string(nameOfPort(input)), std::move(type));
+    weights.push_back(binding);
+  }
+  importBody(message);
+
+  const std::vector<uint32_t> uses = program_->countUses();
+  std::vector<Tensor> defaults(weights.size());
+  for (size_t i = 0; i < weights.size(); ++i) {
+    if (uses[weights[i].value] == 0) continue;
+    Value& input = program_->values[weights[i].value];
+    model_->attempt("weight", input.name, [&] {
+      defaults[i] = model_->readTensor(weights[i].unreadWeight);
+      // The weight outranks a declaration that contradicts it.
+      const Type own = defaults[i].type();
+      bool fits = own.dtype == input.type.dtype && !input.type.isContainer() &&
+                  (!input.type.ranked || own.rank() == input.type.rank());
+      for (size_t axis = 0; fits && axis < input.type.rank(); ++axis)
+        fits = mergeDim(own.dims[axis], input.type.dims[axis]).has_value();
+      if (!fits) input.type = own;
+    });
+  }
+  return defaults;
 }
 
-bool GraphImporter::attempt(std::string_view kind, std::string_view name,
-                            const std::function<void()>& step) {
-  try {
-    return model_->attempt(step);
-  } catch (const Error& error) {
-    fail(error.code() == ErrorCode::Memory ? ErrorCode::Memory : ErrorCode::Model, kind, " '", name,
-         "': ", error.what());
+void GraphImporter::declareWeights(std::string_view graph) {
+  for (const std::string_view weight : bytesOfFields(graph, schema::graph::kInitializer)) {
+    const std::string_view name = bytesOfField(weight, schema::tensor::kName);
+    // Of two with one name, ONNX Runtime takes the later.
+    names_.erase(name);
+    bind(name, {kNoValue, weight});
+  }
+  for (const std::string_view sparse : bytesOfFields(graph, schema::graph::kSparseInitializer)) {
+    model_->lack("type sparse tensor");
+    bind(bytesOfField(bytesOfField(sparse, schema::sparse_tensor::kValues), schema::tensor::kName),
+         {placeholder(), {}});
   }
 }
 
-void GraphImporter::declareWeight(std::string_view message) {
-  bind(bytesOfField(message, schema::tensor::kName), {kNoValue, message});
-}
-
-void GraphImporter::declareSparseWeight(std::string_view message) {
-  model_->lack("type sparse tensor");
-  const std::string_view values = bytesOfField(message, schema::sparse_tensor::kValues);
-  bind(bytesOfField(values, schema::tensor::kName), {placeholder(), {}});
-}
-
-void GraphImporter::declareInput(std::string_view message) {
-  const std::string_view name = bytesOfField(message, schema::value_info::kName);
-  const auto known = names_.find(name);
-  if (known != names_.end() && !known->second.unreadWeight.empty()) return;
-  if (isSurvey_) return bind(name, {placeholder(), {}});
-  if (outer_ != nullptr) fail(ErrorCode::Model, "a branch has the input '", name, "'");
+Type GraphImporter::declaredType(std::string_view input) {
   Type type;
-  attempt("input", name, [&] {
-    type = readType(bytesOfField(message, schema::value_info::kType));
+  model_->attempt("input", nameOfPort(input), [&] {
+    type = readType(bytesOfField(input, schema::value_info::kType));
     type.checkLimits();
   });
-  bind(name, {program_.addInput(std::string(name), std::move(type)), {}});
+  // ONNX Runtime checks only the dtype of what a container holds.
+  return type.isContainer() ? Type{type.dtype, {}, false, type.sequence, type.optional} : type;
 }
 
 /// Declared sizes are often stale, so only inference decides the type of an output.
-void GraphImporter::declareOutput(std::string_view message) {
-  const std::string_view name = bytesOfField(message, schema::value_info::kName);
-  attempt("output", name, [&] { program_.addOutput(std::string(name), resolve(name)); });
+void GraphImporter::importBody(std::string_view graph) {
+  const std::vector<std::string_view> outputs = outputNamesOf(graph);
+  for (NodeMessage& node : orderNodes(bytesOfFields(graph, schema::graph::kNode), outputs, depth_))
+    importNode(node);
+  for (const std::string_view name : outputs) {
+    model_->attempt("output", name, [&] {
+      const ValueId value = resolve(name);
+      if (value == kNoValue) fail(ErrorCode::Model, "it is omitted");
+      program_->addOutput(std::string(name), value);
+    });
+  }
+  if (outputs.empty()) fail(ErrorCode::Model, "the graph has no outputs");
 }
 
-void GraphImporter::importNode(std::string_view encoded) {
-  if (++model_->nodeCount > kMaxNodes) {
-    fail(ErrorCode::Memory, "the model has more nodes than the limit of ", kMaxNodes);
-  }
-  const NodeMessage message(encoded);
-  const bool lowered = attempt(text(message.opType, " node"), message.name, [&] {
+void GraphImporter::importNode(NodeMessage& message) {
+  hasReadSubgraphs_ = false;
+  const bool lowered = model_->attempt(text(message.opType, " node"), message.name, [&] {
+    resolveReferences(message);
     ValueIds inputs;
-    for (const std::string_view name : message.inputs) {
+    for (const std::string_view name : message.inputs)
       inputs.push_back(name.empty() ? kNoValue : resolve(name));
+    while (!inputs.empty() && inputs.back() == kNoValue) inputs.pop_back();
+    const size_t firstNewValue = program_->values.size();
+    if (const Function* function = model_->functions.find(message)) {
+      bindOutputs(message, call(*function, message, inputs), firstNewValue);
+    } else {
+      lower(message, std::move(inputs));
     }
-    lower(message, std::move(inputs));
   });
   if (lowered) return;
-  surveySubgraphs(message);
-  for (const std::string_view name : message.outputs) {
-    if (!name.empty()) bind(name, {placeholder(), {}});
+  // The subgraphs of an operator that we lack are read only for what they lack.
+  const bool surveys = !hasReadSubgraphs_;
+  for (const Attribute& attribute : message.attributes) {
+    ValueIds captures;
+    if (surveys && attribute.isGraph()) importSubgraphs({attribute.graphMessage()}, captures);
+  }
+  bindOutputs(message, ValueIds(message.outputs.size(), placeholder()), SIZE_MAX);
+}
+
+void GraphImporter::resolveReferences(NodeMessage& message) {
+  for (const Attribute& attribute : std::exchange(message.attributes, {})) {
+    if (attribute.reference().empty()) {
+      message.attributes.push_back(attribute);
+      continue;
+    }
+    if (arguments_ == nullptr)
+      fail(ErrorCode::Model, "an attribute refers to that of a function, outside any function");
+    const auto given = std::ranges::find(*arguments_, attribute.reference(), &Attribute::name);
+    if (given == arguments_->end()) continue;
+    if (given->isGraph())
+      unsupported("attribute ", message.opType, '.', attribute.name(), " as a function's argument");
+    message.attributes.push_back(given->renamed(attribute.name()));
   }
 }
 
 void GraphImporter::lower(const NodeMessage& message, ValueIds inputs) {
-  if (!isDefaultDomain(message.domain)) {
-    unsupported("operator ", message.domain, '.', message.opType);
-  }
-  const Adapter& adapter = findAdapter(message.opType, model_->opset);
-  checkSignature(message, adapter);
-  const size_t firstNewValue = program_.values.size();
+  const Adapter& adapter = findAdapter(message.domain, message.opType, opset_);
+  checkSignature(inputs, message.outputs.size(), adapter);
+  const size_t firstNewValue = program_->values.size();
   OnnxNode node(*this, message, std::move(inputs));
   adapter.lower(node);
-
   for (size_t i = 0; i < message.attributes.size(); ++i) {
-    if (node.wasRead(i)) continue;
-    model_->lack(text("attribute ", message.opType, '.', message.attributes[i].name()));
+    if (!node.wasRead(i))
+      model_->lack(text("attribute ", message.opType, '.', message.attributes[i].name()));
   }
-  for (size_t i = 0; i < node.outputCount(); ++i) {
-    if (!node.hasOutput(i)) continue;
-    ValueId value = node.output(i);
+  bindOutputs(message, node.outputs(), firstNewValue);
+}
+
+ValueIds GraphImporter::call(const Function& function, const NodeMessage& message,
+                             const ValueIds& inputs) {
+  using namespace schema::function;
+  std::vector<Attribute> arguments = message.attributes;
+  for (const std::string_view fallback : bytesOfFields(function.message, kDefault))
+    arguments.emplace_back(fallback);
+  GraphImporter body(*model_, *program_, defaultOpsetOf(function.message, kOpsetImport, opset_));
+  body.depth_ = depth_;
+  body.callDepth_ = callDepth_ + 1;
+  body.arguments_ = &arguments;
+  checkCallDepth(body.callDepth_);
+
+  const std::vector<std::string_view> parameters = bytesOfFields(function.message, kInput);
+  std::vector<std::string_view> results = bytesOfFields(function.message, kOutput);
+  checkArity(" inputs", inputs.size(), {0, static_cast<uint32_t>(parameters.size())});
+  checkArity(" outputs", message.outputs.size(), {0, static_cast<uint32_t>(results.size())});
+  for (size_t i = 0; i < parameters.size(); ++i)
+    body.bind(parameters[i], {i < inputs.size() ? inputs[i] : kNoValue, {}});
+  results.resize(message.outputs.size());
+  for (size_t i = 0; i < results.size(); ++i) {
+    if (message.outputs[i].empty()) results[i] = {};
+  }
+  for (NodeMessage& node : orderNodes(bytesOfFields(function.message, kNode), results, depth_))
+    body.importNode(node);
+  ValueIds outputs;
+  for (const std::string_view name : results)
+    outputs.push_back(name.empty() ? kNoValue : body.resolve(name));
+  return outputs;
+}
+
+void GraphImporter::bindOutputs(const NodeMessage& message, const ValueIds& outputs,
+                                size_t firstNewValue) {
+  for (size_t i = 0; i < message.outputs.size(); ++i) {
+    if (message.outputs[i].empty()) continue;
+    ValueId value = outputs[i];
     if (value == kNoValue) {
       model_->lack(text("output ", i, " of ", message.opType));
       value = placeholder();
     }
-    if (value >= firstNewValue) program_.values[value].name = message.outputs[i];
+    if (value >= firstNewValue) program_->values[value].name = message.outputs[i];
     bind(message.outputs[i], {value, {}});
   }
 }
 
-void GraphImporter::surveySubgraphs(const NodeMessage& message) {
-  // An If has read its branches already, and reading them again would double the work per level.
-  if (message.opType == "If" && isDefaultDomain(message.domain)) return;
-  for (const Attribute& attribute : message.attributes) {
-    if (!attribute.isGraph()) continue;
-    std::vector<std::string_view> captured;
-    GraphImporter body(*this, captured);
-    body.isSurvey_ = true;
-    body.import(attribute.graphMessage());
-  }
-}
-
-std::vector<Program> GraphImporter::importBranches(const std::vector<std::string_view>& messages,
-                                                   size_t outputCount, ValueIds& captures) {
+std::vector<Program> GraphImporter::importSubgraphs(const std::vector<std::string_view>& messages,
+                                                    ValueIds& captures) {
+  checkSubgraphDepth(depth_ + 1);
+  hasReadSubgraphs_ = true;
   std::vector<std::string_view> captured;
-  std::vector<Program> programs;
-  for (const std::string_view message : messages) {
-    GraphImporter branch(*this, captured);
-    branch.import(message);
-    if (branch.program_.outputs.size() != outputCount) {
-      fail(ErrorCode::Model, "it has ", outputCount, " outputs, but a branch has ",
-           branch.program_.outputs.size());
+  std::vector<Program> programs(messages.size());
+  std::vector<size_t> capturedCounts;
+  for (size_t which = 0; which < messages.size(); ++which) {
+    Program& program = programs[which];
+    GraphImporter inner(*model_, program, opset_);
+    inner.depth_ = depth_ + 1;
+    inner.callDepth_ = callDepth_;
+    inner.arguments_ = arguments_;
+    inner.outer_ = this;
+    inner.captured_ = &captured;
+    inner.declareWeights(messages[which]);
+    for (const std::string_view input : bytesOfFields(messages[which], schema::graph::kInput)) {
+      const auto known = inner.names_.find(nameOfPort(input));
+      if (known != inner.names_.end() && !known->second.unreadWeight.empty()) continue;
+      // The node supplies the types. Only whether one was declared as a vector is kept.
+      const std::string_view tensor =
+          bytesOfField(bytesOfField(input, schema::value_info::kType), schema::type::kTensor);
+      const bool hasAxes = !bytesOfField(tensor, schema::tensor_type::kShape).empty();
+      const ValueId id = program.addInput(std::string(nameOfPort(input)),
+                                          Type::ofRank(DType::Bool, hasAxes ? 1 : 0));
+      inner.bind(nameOfPort(input), {id, {}});
     }
-    programs.push_back(std::move(branch.program_));
+    for (const std::string_view name : captured)
+      inner.outerValues_[name].value = program.addInput(std::string(name), {});
+    inner.importBody(messages[which]);
+    capturedCounts.push_back(captured.size());
   }
-  for (Program& program : programs) addCapturedInputs(program, captured);
+  for (size_t which = 0; which < programs.size(); ++which) {
+    for (size_t i = capturedCounts[which]; i < captured.size(); ++i)
+      programs[which].addInput(std::string(captured[i]), {});
+  }
   for (const std::string_view name : captured) captures.push_back(resolve(name));
   return programs;
 }
 
 void GraphImporter::bind(std::string_view name, Binding binding) {
   if (name.empty()) fail(ErrorCode::Model, "an input or a weight has no name");
-  if (!names_.emplace(name, binding).second) {
+  if (!names_.emplace(name, binding).second)
     fail(ErrorCode::Model, "the value '", name, "' is defined twice");
-  }
 }
 
 ValueId GraphImporter::resolve(std::string_view name) {
   const auto found = names_.find(name);
   if (found == names_.end()) return capture(name);
   Binding& binding = found->second;
-  if (binding.value == kNoValue) {
-    const bool read = attempt("weight", name, [&] {
+  if (binding.value == kNoValue && !binding.unreadWeight.empty()) {
+    const bool read = model_->attempt("weight", name, [&] {
       binding.value =
-          program_.addConstant(std::string(name), model_->tensors.read(binding.unreadWeight));
+          program_->addConstant(std::string(name), model_->readTensor(binding.unreadWeight));
     });
     if (!read) binding.value = placeholder();
   }
@@ -205,17 +278,19 @@ ValueId GraphImporter::resolve(std::string_view name) {
 }
 
 ValueId GraphImporter::capture(std::string_view name) {
-  if (outer_ == nullptr) fail(ErrorCode::Model, "nothing before it defines '", name, "'");
-  if (const auto found = outerValues_.find(name); found != outerValues_.end()) return found->second;
-  // A constant is shared, not passed in, so that the branch can fold and pack it.
-  if (const Tensor* constant = outer_->program_.constantOf(outer_->resolve(name))) {
-    return outerValues_[name] = program_.addConstant(std::string(name), *constant);
+  if (outer_ == nullptr) fail(ErrorCode::Model, "nothing defines '", name, "'");
+  if (const auto found = outerValues_.find(name); found != outerValues_.end())
+    return found->second.value;
+  const ValueId outer = outer_->resolve(name);
+  if (outer == kNoValue) return kNoValue;
+  // A constant is shared, not passed in, so that the subgraph can fold and pack it.
+  if (const Tensor* constant = outer_->program_->constantOf(outer)) {
+    return outerValues_[name].value = program_->addConstant(std::string(name), *constant);
   }
   captured_->push_back(name);
-  addCapturedInputs(program_, *captured_);
-  return outerValues_[name] = program_.inputs.back();
+  return outerValues_[name].value = program_->addInput(std::string(name), {});
 }
 
-ValueId GraphImporter::placeholder() { return program_.addConstant({}, Tensor::scalar(0.0F)); }
+ValueId GraphImporter::placeholder() { return program_->addConstant({}, Tensor::scalar(0.0F)); }
 
 }  // namespace stridewise::onnx

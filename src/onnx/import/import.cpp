@@ -1,7 +1,11 @@
 #include "onnx/import/import.h"
 
+#include <algorithm>
+
+#include "graph/ir/rebuild.h"
 #include "onnx/format/outline.h"
 #include "onnx/format/schema.h"
+#include "onnx/format/types.h"
 #include "onnx/format/wire.h"
 #include "onnx/import/adapter.h"
 #include "onnx/import/graph_importer.h"
@@ -9,51 +13,114 @@
 namespace stridewise::onnx {
 namespace {
 
-/// The version that an `OperatorSetIdProto` gives, if it is of the default domain.
-std::optional<int64_t> defaultOpsetIn(std::string_view message) {
+/// Before it, a file had to list every weight as an input, and none could be fed.
+constexpr int64_t kFirstVersionWithDefaults = 4;
+
+int64_t irVersionOf(std::string_view model) {
   int64_t version = 0;
-  while (const auto field = takeField(message)) {
-    if (field->tag == schema::opset::kDomain && !isDefaultDomain(field->bytes())) return {};
-    if (field->tag == schema::opset::kVersion) version = field->integer();
+  while (const auto field = takeField(model)) {
+    if (field->tag == schema::model::kIrVersion) version = field->integer();
   }
   return version;
 }
 
-}  // namespace
+Port declaredPort(std::string_view message) {
+  Port port{std::string(bytesOfField(message, schema::value_info::kName)), std::nullopt};
+  try {
+    port.type = readType(bytesOfField(message, schema::value_info::kType));
+  } catch (const Error&) {
+    // Whether that matters was decided with the graph.
+    port.type = std::nullopt;
+  }
+  return port;
+}
 
-Program importModel(Files& files) {
-  const std::string outline = readOutline(files);
-  ModelState model(files);
-  std::optional<std::string_view> graph;
-  bool importsOpsets = false;
-  for (std::string_view rest = outline; const auto field = takeField(rest);) {
-    if (field->tag == schema::model::kGraph) graph = field->bytes();
-    if (field->tag == schema::model::kOpsetImport) {
-      importsOpsets = true;
-      model.opset = defaultOpsetIn(field->bytes()).value_or(model.opset);
+ModelDescription describeModel(std::string_view message, std::string_view graph,
+                               const Model& model) {
+  ModelDescription description;
+  const Program& program = model.program;
+  // The program's first inputs are those of the file that are not weights, in the same order.
+  for (const std::string_view input : bytesOfFields(graph, schema::graph::kInput)) {
+    Port port = declaredPort(input);
+    const size_t place = description.inputs.size();
+    if (place + model.defaults.size() < program.inputs.size() &&
+        program.values[program.inputs[place]].name == port.name) {
+      description.inputs.push_back(std::move(port));
     }
   }
-  if (!graph || !importsOpsets) {
-    fail(ErrorCode::Model, "the file is truncated, or not an ONNX model: it has no ",
-         graph ? "opset" : "graph");
+  for (const std::string_view output : bytesOfFields(graph, schema::graph::kOutput)) {
+    description.outputs.push_back(declaredPort(output));
   }
-  if (model.opset > kLatestOpset) {
-    model.lack(text("opset ", model.opset, " (the latest is ", kLatestOpset, ')'));
+  for (const std::string_view entry : bytesOfFields(message, schema::model::kMetadata)) {
+    description.metadata.emplace_back(bytesOfField(entry, schema::entry::kKey),
+                                      bytesOfField(entry, schema::entry::kValue));
   }
+  const std::string_view version = bytesOfField(message, schema::model::kProducerVersion);
+  description.producer = text(bytesOfField(message, schema::model::kProducerName),
+                              version.empty() ? "" : " ", version);
+  return description;
+}
 
-  GraphImporter importer(model);
-  importer.import(*graph);
-  if (!model.lacking.empty()) throw Unsupported({model.lacking.begin(), model.lacking.end()});
-  return std::move(importer.program());
+void refuseComputedTraining(const Model& model, ModelState& state) {
+  Program program = model.program;
+  for (size_t i = model.defaults.size(); i-- > 0; program.inputs.pop_back()) {
+    program.values[program.inputs.back()].constant = model.defaults[i];
+  }
+  program = rebuild(program, Simplify::ForTheseInputs);
+  forEachProgram(program, [&](const Program& part) {
+    for (const Node& node : part.nodes) {
+      const std::string name(node.op.name());
+      if (state.trainsUnlessExpanded.contains(name)) state.lack(text("training mode in ", name));
+    }
+  });
+}
+
+[[noreturn]] void failAsMalformed(const Error& error) {
+  fail(error.code() == ErrorCode::Memory ? ErrorCode::Memory : ErrorCode::Model, error.what());
+}
+
+}  // namespace
+
+Model importModel(Files& files) {
+  const std::string outline = readOutline(files);
+  const std::vector<std::string_view> graphs = bytesOfFields(outline, schema::model::kGraph);
+  if (graphs.empty() || bytesOfFields(outline, schema::model::kOpsetImport).empty()) {
+    fail(ErrorCode::Model, "the file is truncated, or not an ONNX model: it has no ",
+         graphs.empty() ? "graph" : "opset");
+  }
+  ModelState state(files);
+  const int64_t opset = defaultOpsetOf(outline, schema::model::kOpsetImport, 0);
+  if (opset > kLatestOpset)
+    state.lack(text("opset ", opset, " (the latest is ", kLatestOpset, ')'));
+  for (const std::string_view function : bytesOfFields(outline, schema::model::kFunction))
+    state.functions.add(function);
+  state.functions.checkInlining(graphs.back());
+
+  Model model;
+  model.followsOnnx = true;
+  model.defaults =
+      GraphImporter(state, model.program, opset)
+          .importMain(graphs.back(), irVersionOf(outline) >= kFirstVersionWithDefaults);
+  model.description = describeModel(outline, graphs.back(), model);
+  try {
+    if (state.lacking.empty() && !state.trainsUnlessExpanded.empty())
+      refuseComputedTraining(model, state);
+  } catch (const Error& error) {
+    failAsMalformed(error);
+  }
+  if (!state.lacking.empty()) {
+    throw UnsupportedModel({state.lacking.begin(), state.lacking.end()},
+                           std::move(model.description));
+  }
+  return model;
 }
 
 Graph loadModel(Files& files, bool optimize) {
-  Program program = importModel(files);
+  Model model = importModel(files);
   try {
-    return Graph(std::move(program), optimize);
+    return Graph(std::move(model), optimize);
   } catch (const Error& error) {
-    if (error.code() == ErrorCode::Memory) throw;
-    fail(ErrorCode::Model, error.what());
+    failAsMalformed(error);
   }
 }
 

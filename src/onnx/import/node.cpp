@@ -9,27 +9,6 @@
 
 namespace stridewise::onnx {
 
-NodeMessage::NodeMessage(std::string_view message) {
-  using namespace schema::node;
-  while (const auto field = takeField(message)) {
-    if (field->tag == kInput) inputs.push_back(field->bytes());
-    if (field->tag == kOutput) outputs.push_back(field->bytes());
-    if (field->tag == kName) name = field->bytes();
-    if (field->tag == kOpType) opType = field->bytes();
-    if (field->tag == kAttribute) attributes.emplace_back(field->bytes());
-    if (field->tag == kDomain) domain = field->bytes();
-    if (std::max({inputs.size(), outputs.size(), attributes.size()}) > kMaxOutputs) {
-      fail(ErrorCode::Memory, "a node has more than ", kMaxOutputs,
-           " inputs, outputs or attributes");
-    }
-  }
-  while (!inputs.empty() && inputs.back().empty()) inputs.pop_back();
-  while (!outputs.empty() && outputs.back().empty()) outputs.pop_back();
-  if (name.empty() && !outputs.empty()) name = outputs.back();
-  // It is only a label, and every step and value that the node becomes gets a copy.
-  name = name.substr(0, 256);
-}
-
 OnnxNode::OnnxNode(GraphImporter& graph, const NodeMessage& message, ValueIds inputs)
     : graph_(&graph),
       message_(&message),
@@ -37,7 +16,7 @@ OnnxNode::OnnxNode(GraphImporter& graph, const NodeMessage& message, ValueIds in
       outputs_(message.outputs.size(), kNoValue),
       read_(message.attributes.size()) {}
 
-int64_t OnnxNode::opset() const { return graph_->model().opset; }
+int64_t OnnxNode::opset() const { return graph_->opset(); }
 
 const Tensor* OnnxNode::constantInput(size_t i) const {
   return graph_->program().constantOf(input(i));
@@ -79,18 +58,35 @@ void OnnxNode::read(const Attribute& attribute, DType& value) {
 
 void OnnxNode::read(const Attribute& attribute, Tensor& value) {
   ModelState& model = graph_->model();
-  if (!model.attempt([&] { value = model.tensors.read(attribute.tensorMessage()); })) {
+  if (!model.attempt([&] { value = model.readTensor(attribute.tensorMessage()); })) {
     value = Tensor::scalar(0.0F);
   }
 }
 
-std::vector<Program> OnnxNode::branches(std::initializer_list<std::string_view> names,
-                                        ValueIds& captures) {
+void OnnxNode::read(const Attribute& attribute, Type& value) {
+  graph_->model().attempt([&] { value = readType(attribute.typeMessage()); });
+}
+
+std::vector<Program> OnnxNode::subgraphs(std::initializer_list<std::string_view> names,
+                                         ValueIds& captures) {
   std::vector<std::string_view> messages;
-  for (const std::string_view name : names) {
+  for (const std::string_view name : names)
     messages.push_back(requireAttribute(name).graphMessage());
-  }
-  return graph_->importBranches(messages, outputCount(), captures);
+  std::vector<Program> programs = graph_->importSubgraphs(messages, captures);
+  for (size_t i = 0; i < programs.size(); ++i) programs[i].role = names.begin()[i];
+  return programs;
+}
+
+Program& OnnxNode::program() const { return graph_->program(); }
+
+Op OnnxNode::expansionOf(std::unique_ptr<const Expansion::Rule> rule, Expansion::Results results,
+                         size_t count) const {
+  results.resize(count);
+  return Expansion(opType(), std::move(rule), std::move(results));
+}
+
+void OnnxNode::refuseTrainingUnlessExpanded() const {
+  graph_->model().trainsUnlessExpanded.insert(std::string(opType()));
 }
 
 void OnnxNode::refuseAttribute(std::string_view name, std::string_view detail) const {

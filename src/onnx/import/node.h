@@ -4,25 +4,13 @@
 #include <string_view>
 #include <vector>
 
-#include "graph/ir/program.h"
-#include "onnx/format/attribute.h"
+#include "graph/ir/expansion.h"
+#include "onnx/format/node_message.h"
 #include "onnx/format/unsupported.h"
 
 namespace stridewise::onnx {
 
 class GraphImporter;
-
-/// A `NodeProto`, as views of the outline.
-struct NodeMessage {
-  explicit NodeMessage(std::string_view message);
-
-  std::string_view opType;
-  std::string_view domain;
-  std::string_view name;
-  std::vector<std::string_view> inputs;
-  std::vector<std::string_view> outputs;
-  std::vector<Attribute> attributes;
-};
 
 /// One node of a model as its adapter sees it, and the means to emit what it becomes. An attribute
 /// that the adapter has not read by the time it returns makes the model unsupported.
@@ -31,6 +19,7 @@ class OnnxNode {
   OnnxNode(GraphImporter& graph, const NodeMessage& message, ValueIds inputs);
 
   std::string_view opType() const { return message_->opType; }
+  std::string_view name() const { return message_->name; }
   /// The model's version of the default operator set.
   int64_t opset() const;
 
@@ -44,10 +33,12 @@ class OnnxNode {
 
   /// Up to the last that is not omitted.
   size_t outputCount() const { return outputs_.size(); }
+  /// With those too.
+  size_t listedOutputCount() const { return message_->listedOutputCount; }
   bool hasOutput(size_t i) const { return i < outputCount() && !message_->outputs[i].empty(); }
 
   /// `T` is int64_t, bool, float, std::string_view, Ints, std::vector<float>,
-  /// std::vector<std::string_view>, DType or Tensor.
+  /// std::vector<std::string_view>, DType, Type or Tensor.
   template <class T>
   std::optional<T> find(std::string_view name) {
     const Attribute* attribute = take(name);
@@ -75,14 +66,16 @@ class OnnxNode {
   void ignore(std::string_view name) { take(name); }
   bool has(std::string_view name) { return take(name) != nullptr; }
 
-  /// Imports graph attributes. Each program's inputs are the values of this graph that any of them
-  /// uses, which are appended to `captures`.
-  std::vector<Program> branches(std::initializer_list<std::string_view> names, ValueIds& captures);
+  /// Imports graph attributes. Each program takes the inputs that it declares, and then the values
+  /// of this graph that any of them uses, which are appended to `captures`.
+  std::vector<Program> subgraphs(std::initializer_list<std::string_view> names, ValueIds& captures);
 
   /// These list a feature as unsupported, such as "attribute Resize.mode" and then `detail`. They
   /// return, so that the adapter reads the other attributes and all that is lacking gets listed.
   void refuseAttribute(std::string_view name, std::string_view detail = {}) const;
   void refuseTraining() const;
+  /// The same, if the node is left as an expansion once the model's constants are folded.
+  void refuseTrainingUnlessExpanded() const;
 
   ValueId constant(Tensor value);
   /// An int64 vector, for what was an attribute in an older opset; `kNoValue` for nothing.
@@ -98,8 +91,21 @@ class OnnxNode {
   void become(Op op, const ValueIds& inputs);
   void become(Op op) { become(std::move(op), inputs_); }
 
+  /// Makes the node the primitives that `write(Expander&)` adds: see graph/ir/expansion.h. A result
+  /// that is not listed has the dtype of the first input.
+  template <class Write>
+  void expand(Write write, Expansion::Results results = {}) {
+    become(expansionOf(Expansion::ruleOf(std::move(write)), std::move(results), outputCount()));
+  }
+  /// The same as an operator, for `emit` or for other inputs.
+  Op expansionOf(std::unique_ptr<const Expansion::Rule> rule, Expansion::Results results,
+                 size_t count) const;
+
+  /// The program that steps are added to.
+  Program& program() const;
+
   /// For the importer.
-  ValueId output(size_t i) const { return outputs_[i]; }
+  const ValueIds& outputs() const { return outputs_; }
   bool wasRead(size_t attribute) const { return read_[attribute]; }
 
  private:
@@ -110,6 +116,7 @@ class OnnxNode {
 
   void read(const Attribute& attribute, DType& value);
   void read(const Attribute& attribute, Tensor& value);
+  void read(const Attribute& attribute, Type& value);
   static void read(const Attribute& attribute, auto& value) { attribute.read(value); }
 
   GraphImporter* graph_;

@@ -2,10 +2,13 @@
 
 namespace stridewise::onnx {
 
-// One table for each file of this folder. An operator's rows are adjacent, oldest first.
+// One table for each file of this folder and of microsoft/. An operator's rows are adjacent, oldest
+// first.
 Adapters castAdapters();
 Adapters constantsAdapters();
+Adapters containersAdapters();
 Adapters controlAdapters();
+Adapters dropoutAdapters();
 Adapters convAdapters();
 Adapters elementwiseAdapters();
 Adapters imageAdapters();
@@ -18,23 +21,25 @@ Adapters recurrentAdapters();
 Adapters reduceAdapters();
 Adapters sortAdapters();
 
-std::span<const Adapters> adapterTables() {
+std::span<const AdapterTable> adapterTables() {
   // clang-format off
-  static const std::array kTables{
-      castAdapters(),
-      constantsAdapters(),
-      controlAdapters(),
-      convAdapters(),
-      elementwiseAdapters(),
-      imageAdapters(),
-      indexingAdapters(),
-      layoutAdapters(),
-      matmulAdapters(),
-      normAdapters(),
-      quantizedAdapters(),
-      recurrentAdapters(),
-      reduceAdapters(),
-      sortAdapters(),
+  static const AdapterTable kTables[]{
+      {castAdapters()},
+      {constantsAdapters()},
+      {containersAdapters()},
+      {controlAdapters()},
+      {dropoutAdapters()},
+      {convAdapters()},
+      {elementwiseAdapters()},
+      {imageAdapters()},
+      {indexingAdapters()},
+      {layoutAdapters()},
+      {matmulAdapters()},
+      {normAdapters()},
+      {quantizedAdapters()},
+      {recurrentAdapters()},
+      {reduceAdapters()},
+      {sortAdapters()},
   };
   // clang-format on
   return kTables;

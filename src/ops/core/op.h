@@ -27,6 +27,16 @@ concept Operator = requires(const T& op, Operands operands, Inputs inputs, Outpu
   op.run(inputs, outputs);
 };
 
+/// What an operator may declare as `static constexpr OpTraits kTraits`.
+struct OpTraits {
+  /// It may give other results each time, so a graph neither folds it nor merges repeats of it.
+  bool impure = false;
+  /// It takes or gives sequences or optionals (tensor/container.h).
+  bool takesContainers = false;
+  /// `run` needs no `infer` before it: it checks its inputs, and only calls `Outputs::set`.
+  bool checksItself = false;
+};
+
 /// Any operator, immutable and cheap to copy.
 class Op {
  public:
@@ -59,6 +69,12 @@ class Op {
   /// has nothing left to check at run time. Default: no.
   bool isIdentity(Operands in, const Type& out) const { return self_->isIdentity(in, out); }
 
+  /// Whether a float16 input `i` is read as it is, as packed weights are. A model otherwise
+  /// computes float16 in float32. Default: no.
+  bool keepsNarrow(size_t i) const { return self_->keepsNarrow(i); }
+
+  OpTraits traits() const { return self_->kind->traits; }
+
   /// Appends bytes that are equal only for operators that compute the same.
   void appendKeyTo(std::string& key) const { self_->appendKeyTo(key); }
 
@@ -70,8 +86,19 @@ class Op {
   }
 
  private:
+  /// Its address tells the type of an operator.
+  struct Kind {
+    OpTraits traits;
+  };
+
+  template <class T>
+  static constexpr OpTraits traitsOf() {
+    if constexpr (requires { T::kTraits; }) return T::kTraits;
+    return {};
+  }
+
   struct Concept {
-    explicit Concept(const void* tag) : kind(tag) {}
+    explicit Concept(const Kind* tag) : kind(tag) {}
     Concept(const Concept&) = delete;
     Concept& operator=(const Concept&) = delete;
     virtual ~Concept() = default;
@@ -80,17 +107,18 @@ class Op {
     virtual std::string_view name() const = 0;
     virtual NumberUse numberUse(size_t i) const = 0;
     virtual bool movesInput(size_t i) const = 0;
+    virtual bool keepsNarrow(size_t i) const = 0;
     virtual bool isIdentity(Operands in, const Type& out) const = 0;
     virtual void appendKeyTo(std::string& key) const = 0;
 
-    const void* kind;
+    const Kind* kind;
     /// Counted here, since a shared_ptr would double the allocations of an eager call.
     mutable size_t references = 1;
   };
 
   template <class T>
   struct Model final : Concept {
-    static constexpr char kKind = 0;
+    static constexpr Kind kKind{traitsOf<T>()};
 
     explicit Model(T value) : Concept(&kKind), op(std::move(value)) {}
     Types infer(Operands in) const override { return op.infer(in); }
@@ -110,6 +138,10 @@ class Op {
       if constexpr (requires { op.movesInput(i); }) return op.movesInput(i);
       return false;
     }
+    bool keepsNarrow([[maybe_unused]] size_t i) const override {
+      if constexpr (requires { op.keepsNarrow(i); }) return op.keepsNarrow(i);
+      return false;
+    }
     bool isIdentity([[maybe_unused]] Operands in, [[maybe_unused]] const Type& out) const override {
       if constexpr (requires { op.isIdentity(in, out); }) return op.isIdentity(in, out);
       return false;
@@ -117,7 +149,7 @@ class Op {
     void appendKeyTo(std::string& key) const override {
       // One that does not list its attributes equals only itself.
       constexpr bool kListed = HasAttributes<T> || std::is_empty_v<T>;
-      appendKey(key, reinterpret_cast<uintptr_t>(kListed ? kind : this));
+      appendKey(key, reinterpret_cast<uintptr_t>(kListed ? static_cast<const void*>(kind) : this));
       if constexpr (kListed) appendKey(key, op);
     }
 

@@ -10,6 +10,8 @@
 
 namespace stridewise {
 
+class Subgraphs;
+
 [[noreturn]] void failForMissingInput(size_t i);
 
 /// The borrowed inputs of one call. An omitted optional input is null, or past the end.
@@ -18,6 +20,8 @@ class Arguments {
  public:
   template <class List>
   Arguments(const List& pointers) : pointers_(pointers.data(), pointers.size()) {}
+  Arguments(std::span<const T* const> pointers, Subgraphs* subgraphs)
+      : pointers_(pointers), subgraphs_(subgraphs) {}
 
   size_t size() const { return pointers_.size(); }
   bool has(size_t i) const { return i < size() && pointers_[i] != nullptr; }
@@ -27,8 +31,12 @@ class Arguments {
     return *pointers_[i];
   }
 
+  /// Of the node, for an operator that has any: see ops/core/subgraphs.h.
+  Subgraphs& subgraphs() const { return *subgraphs_; }
+
  private:
   std::span<const T* const> pointers_;
+  Subgraphs* subgraphs_ = nullptr;
 };
 
 /// An input as `infer` sees it: its type and whatever is known of its elements.

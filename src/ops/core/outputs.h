@@ -21,6 +21,7 @@ class Outputs {
       : types_(&types), freedom_(freedom), tensors_(types.size()) {}
 
   size_t size() const { return tensors_.size(); }
+  const Type& type(size_t i = 0) const { return (*types_)[i]; }
   DType dtype(size_t i = 0) const { return (*types_)[i].dtype; }
   /// The inferred sizes. Not for an output whose size depends on the data.
   Extents shape(size_t i = 0) const { return (*types_)[i].extents(); }
@@ -39,6 +40,7 @@ class Outputs {
   /// Sets an output to a view, or to a tensor whose size depends on the data.
   const Tensor& set(size_t i, Tensor tensor);
 
+  Tensor&& take(size_t i) { return std::move(tensors_[i]); }
   Tensors take() { return std::move(tensors_); }
 
  private:

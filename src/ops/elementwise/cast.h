@@ -19,6 +19,7 @@ struct Cast {
 /// Its input, unchanged.
 struct Identity {
   static constexpr std::string_view kName = "Identity";
+  static constexpr OpTraits kTraits{.takesContainers = true, .checksItself = true};
 
   static Types infer(Operands in) { return {in[0]}; }
   static void run(Inputs in, Outputs& out) { out.set(0, in[0]); }

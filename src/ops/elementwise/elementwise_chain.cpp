@@ -12,6 +12,9 @@ size_t ElementwiseChain::linkedInputCount(const Op& op, size_t inputCount) {
 }
 
 BlockProgram::Value ElementwiseChain::addLink(const Op& op, const LinkInputs& in, DType dtype) {
+  op.appendKeyTo(links_);
+  appendKey(links_, dtype);
+  for (const auto& input : in) appendKey(links_, input ? input->step : SIZE_MAX);
   if (const auto* unary = op.as<Unary>()) return unary->emit(program_, *in[0]);
   if (const auto* binary = op.as<Binary>()) return binary->emit(program_, *in[0], *in[1]);
   if (op.as<Clip>() != nullptr) return Clip::emit(program_, *in[0], in[1], in[2]);

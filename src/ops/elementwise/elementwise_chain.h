@@ -25,12 +25,15 @@ class ElementwiseChain {
   BlockProgram::Value addLink(const Op& op, const LinkInputs& in, DType dtype);
   void finish(BlockProgram::Value result) { program_.finish(result); }
 
+  auto attributes() { return std::tie(links_, inputCount_); }
   Types infer(Operands in) const;
   void run(Inputs in, Outputs& out) const { program_.run(in, out.allocateElementwise(in)); }
 
  private:
   BlockProgram program_;
   size_t inputCount_ = 0;
+  /// The key of each link, with what it reads.
+  std::string links_;
 };
 
 }  // namespace stridewise

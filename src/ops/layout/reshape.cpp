@@ -58,9 +58,10 @@ Types Reshape::infer(Operands in) const {
     if (size.bounds().max < 0) refuse("a size is negative");
     if (size.bounds().min < 0) {
       size = Dim::unknown();
+    } else if (zeroCopiesSize && (!x.ranked || axis < x.rank())) {
+      size = nonZeroOr(size, x.ranked ? x.dims[axis] : Dim::unknown());
     } else if (zeroCopiesSize && size.is(0)) {
-      if (x.ranked && axis >= x.rank()) refuse("a 0 has no axis to copy");
-      size = x.ranked ? x.dims[axis] : Dim::unknown();
+      refuse("a 0 has no axis to copy");
     }
     result.dims.push_back(std::move(size));
   }

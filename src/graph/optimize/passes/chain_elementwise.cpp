@@ -19,17 +19,26 @@ struct ChainDraft {
 
 /// The inputs whose elements the node reads; none if it cannot be a link.
 std::span<const ValueId> linkedInputs(const Program& program, const Node& node) {
-  const auto isStatic = [&](ValueId id) {
-    return id == kNoValue || program.values[id].type.isStatic();
-  };
-  if (node.outputs.size() != 1 || !std::ranges::all_of(node.inputs, isStatic)) return {};
+  if (node.outputs.size() != 1 || !program.values[node.outputs[0]].type.ranked) return {};
   // An integer power can fail, and its error must name its own node.
   const auto* binary = node.op.as<Binary>();
   if (binary != nullptr && binary->kind == BinaryKind::Pow &&
       !isFloat(program.values[node.outputs[0]].type.dtype)) {
     return {};
   }
+  // A chain broadcasts both ways, and PRelu's slope only one.
+  if (binary != nullptr && binary->kind == BinaryKind::PRelu &&
+      program.values[node.inputs[0]].type.dims != program.values[node.outputs[0]].type.dims) {
+    return {};
+  }
   return {node.inputs.data(), ElementwiseChain::linkedInputCount(node.op, node.inputs.size())};
+}
+
+/// But for leading axes of size 1 in `whole`.
+bool hasSameSizes(const Type& part, const Type& whole) {
+  const Dim* const first = whole.dims.end() - part.rank();
+  return std::equal(first, whole.dims.end(), part.dims.begin()) &&
+         std::all_of(whole.dims.begin(), first, [](const Dim& size) { return size.is(1); });
 }
 
 /// Puts the node in front of the chain's links, if it fits.
@@ -37,8 +46,8 @@ bool prependLink(const Program& program, ChainDraft& chain, NodeId id) {
   const Node& node = program.nodes[id];
   const auto typeOf = [&](ValueId value) -> const Type& { return program.values[value].type; };
   // A smaller result would be computed again for each position that it is broadcast to.
-  if (!chain.links.empty() && typeOf(node.outputs[0]).elementCount() !=
-                                  typeOf(program.nodes[chain.links[0]].outputs[0]).elementCount()) {
+  if (!chain.links.empty() &&
+      !hasSameSizes(typeOf(node.outputs[0]), typeOf(program.nodes[chain.links[0]].outputs[0]))) {
     return false;
   }
   ValueIds inputs;
@@ -47,7 +56,7 @@ bool prependLink(const Program& program, ChainDraft& chain, NodeId id) {
     if (value == kNoValue || value == node.outputs[0] || std::ranges::count(inputs, value) > 0)
       return;
     inputs.push_back(value);
-    walked += typeOf(value).elementCount().is(1) ? 0 : 1;
+    walked += typeOf(value).isStatic() && typeOf(value).elementCount().is(1) ? 0 : 1;
   };
   std::ranges::for_each(linkedInputs(program, node), keep);
   std::ranges::for_each(chain.inputs, keep);

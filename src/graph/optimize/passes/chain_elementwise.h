@@ -4,7 +4,7 @@
 
 namespace stridewise {
 
-/// Joins elementwise nodes of one static shape into `ElementwiseChain`s. A node joins a chain that
+/// Joins elementwise nodes of one shape into `ElementwiseChain`s. A node joins a chain that
 /// holds all of its readers, so nothing is computed twice and each chain has one result.
 void chainElementwise(Program& program);
 

@@ -11,7 +11,7 @@ void rewriteWeights(Program& program);
 /// Run on a program that is simplified for the declared types of its inputs.
 void fuse(Program& program);
 
-/// Run on a plan, which is specialised to the shapes of one run. Users never see its nodes.
+/// Run on a plan. Users never see its nodes.
 void fusePlan(Program& program);
 
 }  // namespace stridewise
