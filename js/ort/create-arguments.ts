@@ -3,9 +3,7 @@
 import { bytesOf, kindOf } from './elements.js';
 import { env } from './env.js';
 import type { LoadRequest } from './handler.js';
-import type { InferenceSession } from './session.js';
-
-type Options = InferenceSession.SessionOptions;
+import type { SessionOptions } from './session-types.js';
 
 /** The most that `init` takes. */
 const MAX_THREADS = 64;
@@ -49,7 +47,7 @@ function modelAndOptions([source, ...rest]: unknown[]): [LoadRequest['model'], u
   return [rangeOf(buffer, rest[0], rest[1]), rest[2]];
 }
 
-function checkChoices(options: Options): void {
+function checkChoices(options: SessionOptions): void {
   const names = (options.executionProviders ?? []).map((provider) =>
     typeof provider === 'string' ? provider : provider.name,
   );
@@ -57,13 +55,13 @@ function checkChoices(options: Options): void {
     throw new Error(`there is no execution provider ${names.join(' or ')}; use 'wasm'`);
   }
   for (const [option, choices] of Object.entries<unknown[]>(CHOICES)) {
-    const given = options[option as keyof Options];
+    const given = options[option as keyof SessionOptions];
     if (given == null || choices.includes(given)) continue;
     throw new Error(`${option} must be one of ${choices.join(', ')}, not ${String(given)}`);
   }
 }
 
-function sizesOf({ freeDimensionOverrides }: Options): LoadRequest['sizes'] {
+function sizesOf({ freeDimensionOverrides }: SessionOptions): LoadRequest['sizes'] {
   const sizes = new Map(Object.entries(freeDimensionOverrides ?? {}));
   for (const [name, size] of sizes) {
     if (Number.isInteger(size) && size >= 0) continue;
@@ -74,7 +72,7 @@ function sizesOf({ freeDimensionOverrides }: Options): LoadRequest['sizes'] {
 
 export function loadRequestOf(given: unknown[]): LoadRequest {
   const [model, rest] = modelAndOptions(given);
-  const options = optionsOf<Options>(rest);
+  const options = optionsOf<SessionOptions>(rest);
   checkChoices(options);
   const { numThreads = 0 } = env.wasm;
   return {

@@ -1,7 +1,7 @@
 // What lies between a session, which checks its arguments, and the thread that runs its model.
 
 import type { Elements } from './elements.js';
-import type { FileType, InferenceSession } from './session.js';
+import type { FileType, ValueMetadata } from './session-types.js';
 import type { Tensor } from './tensor.js';
 
 /** All that decides how a model is loaded. It can be posted to a worker. */
@@ -14,8 +14,8 @@ export interface LoadRequest {
 }
 
 export interface Ports {
-  inputMetadata: readonly InferenceSession.ValueMetadata[];
-  outputMetadata: readonly InferenceSession.ValueMetadata[];
+  inputMetadata: readonly ValueMetadata[];
+  outputMetadata: readonly ValueMetadata[];
 }
 
 export type Feeds = readonly (readonly [name: string, feed: Elements])[];

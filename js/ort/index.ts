@@ -19,9 +19,9 @@ export type {
   ExternalDataFileDescription,
   ExternalDataFileType,
   FileType,
-  InferenceSessionFactory,
   OnnxModelOptions,
-} from './session.js';
+} from './session-types.js';
+export type { InferenceSessionFactory } from './session.js';
 export type { OnnxValue, OnnxValueDataLocation, TensorConstructor, TypedTensor } from './tensor.js';
 export { env, InferenceSession, Tensor };
 

@@ -2,18 +2,18 @@
 
 import {
   init,
+  keep,
   loadOnnx,
   scope,
+  Tensor as HeapTensor,
   type Dimension,
   type Graph,
-  type Tensor as HeapTensor,
-  type TensorLike,
   type TensorType,
 } from '../index.js';
-import { sameDims, type Type } from './elements.js';
-import type { Feeds, Handler, LoadRequest } from './handler.js';
+import { sameDims, type Elements } from './elements.js';
+import type { Feeds, Handler, LoadRequest, Ports } from './handler.js';
 import { HeldOutput, Holder, Store } from './held-output.js';
-import type { InferenceSession } from './session.js';
+import type { ValueMetadata } from './session-types.js';
 import { heldOf, tensorOfHeld, type Tensor } from './tensor.js';
 
 type Sizes = LoadRequest['sizes'];
@@ -21,11 +21,25 @@ type Sizes = LoadRequest['sizes'];
 const fixed = (shape: Dimension[], sizes: Sizes): Dimension[] =>
   shape.map((size) => sizes.get(size as string) ?? size);
 
-function metadataOf(name: string, type: TensorType, sizes: Sizes): InferenceSession.ValueMetadata {
+function metadataOf(name: string, type: TensorType, sizes: Sizes): ValueMetadata {
+  if (type.sequence || type.optional) return { name, isTensor: false };
   const shape = fixed(type.shape ?? [], sizes).map((size) =>
     typeof size === 'object' ? '' : size,
   );
-  return { name, isTensor: true, type: type.dtype as Type, shape };
+  return { name, isTensor: true, type: type.dtype, shape };
+}
+
+function portsOf(graph: Graph, sizes: Sizes): Ports {
+  const { inputs, declaredOutputs } = graph;
+  let inferred: Graph['outputs'] | undefined;
+  const outputType = (name: string): TensorType => {
+    const declared = declaredOutputs[name];
+    return declared?.shape ? declared : (inferred ??= graph.outputs)[name];
+  };
+  return {
+    inputMetadata: graph.inputNames.map((name) => metadataOf(name, inputs[name], sizes)),
+    outputMetadata: graph.outputNames.map((name) => metadataOf(name, outputType(name), sizes)),
+  };
 }
 
 /** Takes the graph over. */
@@ -43,28 +57,37 @@ function withSizes(graph: Graph, sizes: Sizes): Graph {
   }
 }
 
-function run(graph: Graph, holder: Holder, feeds: Feeds, names: readonly string[]): Tensor[] {
-  const fed = new Set<Store>();
-  // Reading `data` can take a store off the heap, so all reads come before any store is chosen.
-  const plain = feeds.map(([, feed]) =>
-    heldOf(feed)?.onHeap ? undefined : { type: feed.type, data: feed.data, dims: feed.dims },
+/** A feed is either on the heap already, or has its elements read. */
+type Source = Store | Elements;
+
+function sourcesOf(feeds: Feeds): Source[] {
+  return feeds.map(
+    ([, feed]) => heldOf(feed)?.onHeap ?? { type: feed.type, data: feed.data, dims: feed.dims },
   );
-  const stores = feeds.map(([, feed]) => heldOf(feed)?.onHeap);
-  for (const store of stores) if (store) fed.add(store);
+}
+
+function compute(graph: Graph, feeds: Feeds, sources: Source[], names: readonly string[]) {
+  const inputs = feeds.map(([name, { dims }], i) => {
+    const source = sources[i];
+    if (!(source instanceof Store)) return [name, source];
+    // transformers.js reshapes by assigning to `dims`.
+    return [name, sameDims(dims, source.shape) ? source.tensor : source.tensor?.reshape(dims)];
+  });
+  const outputs = graph.run(Object.fromEntries(inputs), { outputs: names });
+  const other = names.find((name) => !(outputs[name] instanceof HeapTensor));
+  if (other !== undefined) {
+    throw new Error(`output '${other}' is no tensor; fetch only the others, or use loadOnnx`);
+  }
+  return names.map((name) => keep(outputs[name]));
+}
+
+function run(graph: Graph, holder: Holder, feeds: Feeds, names: readonly string[]): Tensor[] {
+  const sources = sourcesOf(feeds);
+  const fed = new Set(sources.filter((source) => source instanceof Store));
   holder.keepOnly(fed);
   for (const store of fed) holder.hold(store);
 
-  const results = scope(() => {
-    const inputs = feeds.map(([name, { dims }], i) => {
-      const store = stores[i];
-      if (!store) return [name, plain[i] as TensorLike];
-      // transformers.js reshapes by assigning to `dims`.
-      return [name, sameDims(dims, store.shape) ? store.tensor : store.tensor?.reshape(dims)];
-    });
-    const outputs = graph.run(Object.fromEntries(inputs));
-    return names.map((name): HeapTensor => outputs[name]);
-  });
-  const outputs = results.map((result) => {
+  const outputs = scope(() => compute(graph, feeds, sources, names)).map((result) => {
     const store = new Store(result);
     holder.hold(store);
     return tensorOfHeld(new HeldOutput(store));
@@ -77,12 +100,9 @@ export async function openLocally(request: LoadRequest): Promise<Handler> {
   const { model, externalData, sizes, threads } = request;
   await init({ threads });
   const graph = withSizes(await loadOnnx(model, { externalData }), sizes);
-  const describe = (types: Record<string, TensorType>): InferenceSession.ValueMetadata[] =>
-    Object.entries(types).map(([name, type]) => metadataOf(name, type, sizes));
   const holder = new Holder();
   return {
-    inputMetadata: describe(graph.inputs),
-    outputMetadata: describe(graph.outputs),
+    ...portsOf(graph, sizes),
     run: (feeds, names) => run(graph, holder, feeds, names),
     dispose() {
       graph.dispose();

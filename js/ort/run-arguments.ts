@@ -3,7 +3,7 @@
 import { optionsOf } from './create-arguments.js';
 import { kindOf, type Elements } from './elements.js';
 import type { Feeds } from './handler.js';
-import type { InferenceSession } from './session.js';
+import type { RunOptions } from './session-types.js';
 import type { Tensor } from './tensor.js';
 
 /** By output: the tensor to fill, or null for a new one. */
@@ -64,7 +64,7 @@ function namedFetches(given: unknown, outputs: ReadonlySet<string>): Fetches {
 /** The arguments after the feeds are `options`, or `fetches` and then `options`. */
 export function fetchesOf(second: unknown, third: unknown, outputs: ReadonlySet<string>): Fetches {
   const fetches = namedFetches(second, outputs);
-  const { terminate } = optionsOf<InferenceSession.RunOptions>(fetches.size > 0 ? third : second);
+  const { terminate } = optionsOf<RunOptions>(fetches.size > 0 ? third : second);
   if (terminate) throw new Error('the run was stopped, since its options have `terminate`');
   if (fetches.size === 0) for (const name of outputs) fetches.set(name, null);
   return fetches;

@@ -5,24 +5,8 @@ import type { Handler } from './handler.js';
 import { openLocally } from './local-handler.js';
 import { openInWorker } from './proxy/client.js';
 import { feedsOf, fetchesOf } from './run-arguments.js';
-import type { OnnxValue, OnnxValueDataLocation, Tensor } from './tensor.js';
-
-/** A URL, in Node a path, or the contents. */
-export type FileType = string | Blob | Uint8Array | ArrayBufferLike;
-
-export interface ExternalDataFileDescription {
-  /** The name by which the model knows the file. */
-  path: string;
-  data: FileType;
-}
-
-/** A string is both the name and the location. */
-export type ExternalDataFileType = ExternalDataFileDescription | string;
-
-export interface OnnxModelOptions {
-  /** The files that hold weights. Those beside a model that is given by its path are found. */
-  externalData?: readonly ExternalDataFileType[];
-}
+import type * as types from './session-types.js';
+import type { OnnxValue, Tensor } from './tensor.js';
 
 // eslint-disable-next-line @typescript-eslint/no-namespace -- onnxruntime-web's names for its types
 export declare namespace InferenceSession {
@@ -33,67 +17,20 @@ export declare namespace InferenceSession {
   type FetchesType = readonly string[] | NullableOnnxValueMapType;
   type ReturnType = OnnxValueMapType;
 
-  interface ExecutionProviderOption {
-    readonly name: string;
-  }
-  type ExecutionProviderName = string;
-  type ExecutionProviderConfig =
-    | ExecutionProviderName
-    | ExecutionProviderOption
-    | (ExecutionProviderOption & Record<string, unknown>);
+  type ExecutionProviderOption = types.ExecutionProviderOption;
+  type ExecutionProviderName = types.ExecutionProviderName;
+  type ExecutionProviderConfig = types.ExecutionProviderConfig;
+  type SessionOptions = types.SessionOptions;
+  type RunOptions = types.RunOptions;
+  type ValueMetadataBase = types.ValueMetadataBase;
+  type NonTensorValueMetadata = types.NonTensorValueMetadata;
+  type TensorValueMetadata = types.TensorValueMetadata;
+  type ValueMetadata = types.ValueMetadata;
   type CpuExecutionProviderOption = { readonly name: 'cpu'; useArena?: boolean };
   type WebAssemblyExecutionProviderOption = { readonly name: 'wasm' };
   type WebGLExecutionProviderOption = { readonly name: 'webgl' };
   type WebGpuExecutionProviderOption = { readonly name: 'webgpu'; [option: string]: unknown };
   type WebNNExecutionProviderOption = { readonly name: 'webnn'; [option: string]: unknown };
-
-  /** Only `externalData` and `freeDimensionOverrides` have an effect. */
-  interface SessionOptions extends OnnxModelOptions {
-    /** Fixes the sizes that have these names. */
-    freeDimensionOverrides?: { readonly [dimensionName: string]: number };
-    /** Every provider runs on the CPU. */
-    executionProviders?: readonly ExecutionProviderConfig[];
-    graphOptimizationLevel?: 'disabled' | 'basic' | 'extended' | 'layout' | 'all';
-    executionMode?: 'sequential' | 'parallel';
-    intraOpNumThreads?: number;
-    interOpNumThreads?: number;
-    enableCpuMemArena?: boolean;
-    enableMemPattern?: boolean;
-    enableGraphCapture?: boolean;
-    enableProfiling?: boolean;
-    profileFilePrefix?: string;
-    optimizedModelFilePath?: string;
-    preferredOutputLocation?:
-      OnnxValueDataLocation | { readonly [outputName: string]: OnnxValueDataLocation };
-    logId?: string;
-    logSeverityLevel?: 0 | 1 | 2 | 3 | 4;
-    logVerbosityLevel?: number;
-    extra?: Record<string, unknown>;
-  }
-
-  /** Only `terminate` has an effect. */
-  interface RunOptions {
-    /** Rejects in place of running. */
-    terminate?: boolean;
-    tag?: string;
-    logSeverityLevel?: 0 | 1 | 2 | 3 | 4;
-    logVerbosityLevel?: number;
-    extra?: Record<string, unknown>;
-  }
-
-  interface ValueMetadataBase {
-    readonly name: string;
-  }
-  interface NonTensorValueMetadata extends ValueMetadataBase {
-    readonly isTensor: false;
-  }
-  interface TensorValueMetadata extends ValueMetadataBase {
-    readonly isTensor: true;
-    readonly type: Tensor.Type;
-    /** Sizes and names, as the file declares them. */
-    readonly shape: ReadonlyArray<number | string>;
-  }
-  type ValueMetadata = NonTensorValueMetadata | TensorValueMetadata;
 }
 
 /** A loaded model. */

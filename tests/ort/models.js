@@ -33,6 +33,18 @@ export const weightAsInput = build({
   outputs: [value('y', 'float32', [2])],
 });
 
+export const withSequence = build({
+  inputs: [value('x', 'float32', [2])],
+  nodes: [node('SequenceConstruct', ['x'], ['list']), node('Neg', ['x'], ['y'])],
+  outputs: ['list', value('y', 'float32', [2])],
+});
+
+/** Its output's type is left to inference. */
+export const undeclared = build({
+  inputs: [value('x', 'float32', ['n', 3])],
+  nodes: [node('Transpose', ['x'], ['y'])],
+});
+
 export const gather = build({
   inputs: [value('x', 'int64', ['n'])],
   weights: [tensor('table', 'float32', [3], [5, 6, 7])],

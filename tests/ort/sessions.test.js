@@ -68,6 +68,13 @@ test('a tensor that is given for an output is filled', async () => {
   assert.deepEqual(y.data, x.data);
 });
 
+test('outputs outlive a scope that their run began in', async () => {
+  const session = await InferenceSession.create(models.identity('float32', [2]));
+  let running;
+  sw.scope(() => void (running = session.run({ x })));
+  assert.deepEqual((await running).y.data, x.data);
+});
+
 test('a size with no name is the empty name', async () => {
   const session = await InferenceSession.create(models.identity('int64', [null, 3]));
   assert.deepEqual(session.inputMetadata[0].shape, ['', 3]);

@@ -2,7 +2,7 @@
 
 import { kindOf, type Elements } from '../elements.js';
 import type { Handler, LoadRequest } from '../handler.js';
-import type { FileType } from '../session.js';
+import type { FileType } from '../session-types.js';
 import { Tensor } from '../tensor.js';
 import { errorOf, type Call, type Reply, type Service } from './messages.js';
 
