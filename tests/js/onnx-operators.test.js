@@ -41,6 +41,8 @@ test('each operator agrees with onnxruntime-web', { skip: skipWithoutPeers() }, 
   const ort = await importPeer('onnxruntime-web');
   ort.env.wasm.numThreads = 1;
   for (const sample of samples('static')) {
+    // No two runtimes draw the same numbers.
+    if (/^(Random|Bernoulli|Multinomial)/.test(sample.opType)) continue;
     const session = await ort.InferenceSession.create(sample.model, { logSeverityLevel: 3 });
     await check(sample, await session.run(sample.feeds));
     await session.release();

@@ -165,12 +165,50 @@ test('an odd integer exponent keeps the sign, however large', async () => {
   assert.deepEqual(await apply('Pow', [-3, 0.5], [ints(3)]), [-27, 0.125]);
 });
 
-test('an empty list of axes squeezes nothing', async () => {
-  assert.deepEqual(await apply('Squeeze', [[7]], [ints()]), [[7]]);
+test('an empty list of axes squeezes all that can be', async () => {
+  assert.deepEqual(await apply('Squeeze', [[7, 8]], [ints()]), [7, 8]);
 });
 
-test('the non-zero elements of a scalar have no coordinates', async () => {
-  assert.deepEqual(await apply('NonZero', 7, []), []);
+test('NonZero takes a scalar for a vector', async () => {
+  assert.deepEqual(await apply('NonZero', 7, []), [[0n]]);
+});
+
+test('the bounds of Clip are scalars, and finite by default', async () => {
+  assert.equal(await apply('Clip', 7, [floats([1], 0), floats([1], 1)]), 1);
+  assert.deepEqual(await apply('Clip', [-Infinity, Infinity], [floats([], 0)]), [
+    0,
+    2 ** 128 - 2 ** 104,
+  ]);
+});
+
+test('Split counts the outputs that are omitted', async () => {
+  const x = [1, 2, 3, 4, 5, 6];
+  assert.deepEqual(await apply('Split', x, [], {}, ['y', '', ''], 13), [1, 2]);
+  assert.deepEqual(await apply('Split', x, [], {}, ['', 'y', ''], 11), [3, 4]);
+  assert.deepEqual(await apply('Split', x, [ints(1, 5)], {}, ['y', '']), [1]);
+  assert.deepEqual(await apply('Split', x, [], { num_outputs: 2 }, ['y', '']), [1, 2, 3]);
+});
+
+test('a linear Resize of integers truncates, but keeps a level', async () => {
+  const resize = async (values) => {
+    const weights = [tensor('x', 'uint8', [4], values), tensor('s', ...floats([1], 1.75))];
+    const nodes = [node('Resize', ['x', '', 's'], ['y'], { mode: 'linear' })];
+    return (await runOnce(model({ weights, nodes }))).y;
+  };
+  assert.deepEqual(await resize([0, 7, 9, 100]), [0, 2, 6, 8, 15, 67, 100]);
+  for (const level of [1, 99, 255])
+    assert.deepEqual(await resize(Array(4).fill(level)), Array(7).fill(level));
+});
+
+test("MaxUnpool's indices count in the shape that is asked for", async () => {
+  const constants = [['int64', [1, 2, 1], [1, 3]], ints(1, 2, 3)];
+  const y = await apply('MaxUnpool', [[[5], [6]]], constants, { kernel_shape: [2], strides: [2] });
+  assert.deepEqual(y, [
+    [
+      [0, 5, 0],
+      [6, 0, 0],
+    ],
+  ]);
 });
 
 test('a sequence of length 0 keeps its initial state', async () => {

@@ -12,11 +12,16 @@ await sw.init();
 
 const ONNX_TOLERANCE = { relative: 1e-3, absolute: 1e-7 };
 
-/** They place the samples by the unrounded length. ONNX Runtime does not, nor do later releases. */
-const OUTDATED = [
-  'node/test_resize_downsample_scales_cubic_align_corners',
-  'node/test_resize_downsample_scales_linear_align_corners',
+/** Cases that run, but whose recorded values ONNX Runtime does not give either. */
+const DISPUTED = [
+  // They place the samples by the unrounded length; later releases changed them.
+  /^node\/test_resize_downsample_scales_(cubic|linear)_align_corners$/,
+  // It counts the indices in another shape than the one asked for, unlike PyTorch, which writes them.
+  /^node\/test_maxunpool_export_with_output_shape$/,
 ];
+
+/** Their recorded values are one draw of NumPy's, so only their types and range can be checked. */
+const isRandom = (name) => name.startsWith('node/test_bernoulli');
 
 const listPath = new URL('onnx-suites-refused.txt', import.meta.url);
 const refused = new Set(readFileSync(listPath, 'utf8').split('\n').filter(Boolean));
@@ -30,16 +35,17 @@ try {
 }
 
 /** Gives what went wrong, if anything. */
-async function failureOf(testCase) {
+async function failureOf(testCase, tolerance) {
   try {
-    for (const optimize of [false, true]) await checkCase(testCase, ONNX_TOLERANCE, { optimize });
+    for (const optimize of [false, true]) await checkCase(testCase, tolerance, { optimize });
   } catch (error) {
     return error;
   }
 }
 
 function isAsListed(name, failure) {
-  if (OUTDATED.includes(name)) return failure instanceof assert.AssertionError;
+  if (DISPUTED.some((pattern) => pattern.test(name)))
+    return failure instanceof assert.AssertionError;
   return refused.has(name) ? failure instanceof sw.TensorError : !failure;
 }
 
@@ -54,9 +60,9 @@ test("ONNX's suites pass, optimised or not, but for the listed refusals", { skip
     const { inputs, outputs } = readPorts(testCase.model);
     // No tensor could feed or read such a port.
     if (![...inputs, ...outputs].every(({ type }) => isInOurDTypes(type))) continue;
-    const failure = await failureOf(testCase);
+    const failure = await failureOf(testCase, isRandom(name) ? { absolute: 1 } : ONNX_TOLERANCE);
     counts.all++;
-    if (!failure) counts.passed++;
+    if (!failure && !isRandom(name)) counts.passed++;
     if (!failure && process.env.ONNX_SHRINK) refused.delete(name);
     if (isAsListed(name, failure)) continue;
     const what = failure?.message ?? 'it passes now; ONNX_SHRINK=1 takes it off the list';

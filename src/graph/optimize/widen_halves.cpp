@@ -67,6 +67,8 @@ class HalfWidener {
     const bool staysNarrow = node.op.traits().takesContainers || movesNarrowData(node);
     bool readsWide = false;
     for (size_t i = 0; i < node.inputs.size(); ++i) {
+      // A plain number takes the dtype of the operands beside it, so it need not be rounded first.
+      if (node.inputs[i] != kNoValue && program_->values[node.inputs[i]].weak) continue;
       const bool wide = wasHalf(node.inputs[i]) && !staysNarrow && !node.op.keepsNarrow(i);
       node.inputs[i] = formOf(node.inputs[i], wide, node.origin);
       readsWide = readsWide || wide;

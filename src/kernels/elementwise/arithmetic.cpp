@@ -169,6 +169,30 @@ RowKernel integerPowerKernelOf(DType exponent) {
 }
 
 template <class T>
+T shiftedRight(T a, T count) {
+  // In two steps, since one by the whole width is undefined.
+  return static_cast<uint64_t>(count) < 64 ? a >> count : a >> 63 >> 1;
+}
+
+/// Narrower integers widen to 64 bits, and wrap back.
+RowKernel bitwiseKernel(BinaryKind kind, bool isSigned) {
+  using V = Vec<uint64_t>;
+  if (kind == BinaryKind::ShiftRight && isSigned) {
+    return {kScalarLoopOf<int64_t, shiftedRight<int64_t>>, DType::Int64, DType::Int64,
+            DType::Int64};
+  }
+  const std::array<RowKernel::Loop, 5> loops{
+      lightLoop<uint64_t>([](V a, V b) { return hn::And(a, b); }),
+      lightLoop<uint64_t>([](V a, V b) { return hn::Or(a, b); }),
+      lightLoop<uint64_t>([](V a, V b) { return hn::Xor(a, b); }),
+      scalarLoop<uint64_t, uint64_t,
+                 decltype([](uint64_t a, uint64_t count) { return count < 64 ? a << count : 0; })>,
+      kScalarLoopOf<uint64_t, shiftedRight<uint64_t>>};
+  return {loops[static_cast<size_t>(kind) - static_cast<size_t>(BinaryKind::BitAnd)], DType::UInt64,
+          DType::UInt64, DType::UInt64};
+}
+
+template <class T>
 RowKernel wideKernel(BinaryKind kind) {
   return {wideLoop<T>(kind), dtypeOf<T>(), dtypeOf<T>(), dtypeOf<T>()};
 }
@@ -198,6 +222,10 @@ RowKernel integerPowerKernel(DType base, DType exponent) {
 }
 
 RowKernel arithmeticKernel(BinaryKind kind, DType dtype) {
+  if (isBitwise(kind)) return bitwiseKernel(kind, isSignedInteger(dtype));
+  if (kind == BinaryKind::Atan2) {
+    return {kScalarLoopOf<double, ::atan2>, DType::Float64, DType::Float64, DType::Float64};
+  }
   if (dtype == DType::Bool) {
     const bool either = kind == BinaryKind::Add || kind == BinaryKind::Max;
     return predicateKernel(either ? BinaryKind::Or : BinaryKind::And, dtype, dtype);

@@ -20,6 +20,13 @@ enum class BinaryKind : uint8_t {
   Max,
   Min,
   PRelu,  ///< `a * b` where `a` is below zero, else `a`.
+  Atan2,  ///< The angle of the point (b, a). Integers give float32.
+  // Of integers. A shift by a negative count, or by the width or more, shifts every bit out.
+  BitAnd,
+  BitOr,
+  BitXor,
+  ShiftLeft,
+  ShiftRight,
   // Comparisons
   Equal,
   NotEqual,
@@ -38,6 +45,9 @@ constexpr bool isDivision(BinaryKind kind) {
 }
 constexpr bool isPower(BinaryKind kind) {
   return kind == BinaryKind::Pow || kind == BinaryKind::TruncPow;
+}
+constexpr bool isBitwise(BinaryKind kind) {
+  return kind >= BinaryKind::BitAnd && kind <= BinaryKind::ShiftRight;
 }
 constexpr bool givesBool(BinaryKind kind) { return kind >= BinaryKind::Equal; }
 constexpr bool isLogical(BinaryKind kind) { return kind >= BinaryKind::And; }

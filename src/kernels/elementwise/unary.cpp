@@ -86,6 +86,31 @@ HWY_INLINE Floats softplus(Floats x) {
   return hn::Add(atLeast(x, splat(0)), hn::Add(log(sum), lost));
 }
 
+HWY_INLINE Floats elu(Floats x, Floats alpha, Floats beta) {
+  const detail::ExpReduction reduced(
+      atLeast(atMost(hn::Mul(x, beta), splat(88.0F)), splat(-20.0F)));
+  const Floats power = reduced.power();
+  const Floats grown = hn::MulAdd(power, reduced.expm1OfRest(), hn::Sub(power, splat(1)));
+  return hn::IfThenElse(hn::Lt(x, splat(0)), hn::Mul(alpha, grown), x);
+}
+
+Vec<double> elu(Vec<double> x, Vec<double> alpha, Vec<double> beta) {
+  const Tag<double> d;
+  const auto scaled = hn::Mul(x, beta);
+  const auto grown = hn::Dup128VecFromValues(d, std::expm1(hn::GetLane(scaled)),
+                                             std::expm1(hn::ExtractLane(scaled, 1)));
+  return hn::IfThenElse(hn::Lt(x, hn::Zero(d)), hn::Mul(alpha, grown), x);
+}
+
+template <double (*kFunction)(double)>
+struct LibraryFunction {
+  double operator()(double x) const { return kFunction(x); }
+};
+
+template <double (*... kFunctions)(double)>
+constexpr std::array<RowKernel::Loop, sizeof...(kFunctions)> kLibraryLoops{
+    scalarLoop<double, double, LibraryFunction<kFunctions>>...};
+
 double logistic(double x) {
   const double e = std::exp(-std::fabs(x));
   return (x < 0 ? e : 1) / (1 + e);
@@ -178,14 +203,15 @@ RowKernel::Loop floatUnaryLoop(UnaryKind kind) {
         const V gate = hn::MulAdd(x, constantLike(x, 1.0 / 6), constantLike(x, 0.5));
         return hn::Mul(x, clippedToUnit(gate));
       });
+    case UnaryKind::Elu:
+      return vectorLoop<T, decltype([](V x, V alpha, V beta) { return elu(x, alpha, beta); }), 1>;
     case UnaryKind::IsNaN:
       return maskLoop<T, decltype([](V x) { return hn::Ne(x, x); })>;
     case UnaryKind::IsInf:
       return maskLoop<T, decltype([](V x) { return hn::Eq(hn::Abs(x), hn::Inf(Tag<T>())); })>;
-    case UnaryKind::Not:
-      break;
+    default:
+      return nullptr;
   }
-  return nullptr;
 }
 
 LightOp lightOpOf(UnaryKind kind) {
@@ -209,6 +235,12 @@ RowKernel unaryKernel(UnaryKind kind, DType input) {
   if (kind == UnaryKind::Not) {
     using IsFalse = decltype([](Vec<uint8_t> x) { return hn::Eq(x, hn::Zero(Tag<uint8_t>())); });
     return {maskLoop<uint8_t, IsFalse>, DType::Bool, DType::Bool, DType::Bool};
+  }
+  if (kind >= UnaryKind::Tan && kind <= UnaryKind::Atanh) {
+    constexpr auto& kLoops =
+        kLibraryLoops<::tan, ::asin, ::acos, ::atan, ::sinh, ::cosh, ::asinh, ::acosh, ::atanh>;
+    return {kLoops[static_cast<size_t>(kind) - static_cast<size_t>(UnaryKind::Tan)], DType::Float64,
+            DType::Float64, DType::Float64};
   }
   const DType working = workingDType(keepsDType(kind) ? input : floatFor(input));
   const RowKernel::Loop loop = visitWorkingDType(working, [&]<class T>() {

@@ -31,6 +31,17 @@ enum class UnaryKind : uint8_t {
   LeakyRelu,    ///< `alpha * x` below zero.
   HardSigmoid,  ///< `alpha * x + beta`, clipped to [0, 1].
   HardSwish,
+  Elu,  ///< `alpha * (exp(beta * x) - 1)` below zero.
+  // These go through the C library's float64 function, in every dtype.
+  Tan,
+  Asin,
+  Acos,
+  Atan,
+  Sinh,
+  Cosh,
+  Asinh,
+  Acosh,
+  Atanh,
   // These give a bool.
   IsNaN,
   IsInf,

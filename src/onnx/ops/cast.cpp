@@ -21,7 +21,26 @@ void lowerCastLike(OnnxNode& node) {
   node.become(Cast{});
 }
 
+/// The same bits as another dtype of their width.
+struct BitCast {
+  static constexpr std::string_view kName = "BitCast";
+  DType to;
+
+  auto attributes() { return std::tie(to); }
+  Types infer(Operands in) const {
+    if (itemSize(in[0].dtype) != itemSize(to)) {
+      fail(ErrorCode::DType, in[0].dtype, " and ", to, " differ in width");
+    }
+    return {in[0].withDType(to)};
+  }
+  void run(Inputs in, Outputs& out) const { out.set(0, in[0].reinterpreted(to)); }
+  static bool keepsNarrow(size_t /*i*/) { return true; }
+};
+
+void lowerBitCast(OnnxNode& node) { node.become(BitCast{node.require<DType>("to")}); }
+
 constexpr auto kCastAdapters = std::to_array<Adapter>({
+    {"BitCast", 26, 1, 1, lowerBitCast},
     {"Cast", 6, 1, 1, lowerCast},
     {"CastLike", 15, 2, 1, lowerCastLike},
     {"Identity", 1, 1, 1, lowerTo<Identity>},

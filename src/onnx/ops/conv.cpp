@@ -3,10 +3,11 @@
 #include <array>
 
 #include "onnx/import/adapter.h"
+#include "onnx/import/primitives.h"
+#include "onnx/ops/conv_window.h"
 #include "ops/conv/pool.h"
 
 namespace stridewise::onnx {
-namespace {
 
 SlidingWindow readWindow(OnnxNode& node, bool hasDilations) {
   SlidingWindow window{
@@ -20,6 +21,8 @@ SlidingWindow readWindow(OnnxNode& node, bool hasDilations) {
   }
   return window;
 }
+
+namespace {
 
 SlidingWindow readPoolWindow(OnnxNode& node, int dilationsSince) {
   SlidingWindow window = readWindow(node, node.opset() >= dilationsSince);
@@ -52,10 +55,43 @@ void lowerAveragePool(OnnxNode& node) {
   node.become(std::move(op));
 }
 
+void lowerLpPool(OnnxNode& node) {
+  AveragePool mean{readWindow(node, node.opset() >= 18), AveragePool::Divisor::Window};
+  mean.window.ceilMode = node.opset() >= 18 && node.get<bool>("ceil_mode", false);
+  const auto p = static_cast<double>(node.get<int64_t>("p", 2));
+  if (p < 1) fail(ErrorCode::Value, "p must be at least 1, not ", p);
+  double taps = 1;
+  for (const int64_t size : mean.window.kernelShape) taps *= static_cast<double>(size);
+  node.expand([=](Expander& e) {
+    const Wire powers = prim::binary(BinaryKind::Pow, prim::unary(UnaryKind::Abs, e.input(0)), p);
+    e.output(prim::binary(BinaryKind::Pow, e(mean, {powers}) * taps, 1 / p));
+  });
+}
+
+/// A pool over the channels, for which the pixels stand in as channels.
+void lowerLocalResponseNormalization(OnnxNode& node) {
+  const auto size = node.require<int64_t>("size");
+  checkWindowList({size}, 1, 1, "size");
+  const AveragePool mean{{.kernelShape = {size}, .pads = {(size - 1) / 2, size / 2}},
+                         AveragePool::Divisor::Window};
+  const float alpha = node.get<float>("alpha", 1e-4F);
+  const float beta = node.get<float>("beta", 0.75F);
+  const float bias = node.get<float>("bias", 1);
+  node.expand([=](Expander& e) {
+    const Wire x = e.input(0);
+    const Wire planes =
+        prim::reshape(x * x, {e.shape(x, 0, 2), prim::volume(x, 2, prim::requireChannels(x))});
+    const Wire means = e.transpose(e(mean, {e.transpose(planes, {0, 2, 1})}), {0, 2, 1});
+    e.output(x / prim::binary(BinaryKind::Pow, e.reshape(means, e.shape(x)) * alpha + bias, beta));
+  });
+}
+
 constexpr auto kConvAdapters = std::to_array<Adapter>({
     {"AveragePool", 1, 1, 1, lowerAveragePool},
     {"Conv", 1, {2, 3}, 1, lowerConv},
     {"ConvTranspose", 1, {2, 3}, 1, lowerConvTranspose},
+    {"LRN", 1, 1, 1, lowerLocalResponseNormalization},
+    {"LpPool", 2, 1, 1, lowerLpPool},
     {"MaxPool", 1, 1, 1, lowerMaxPool},
     {"MaxPool", 8, 1, {1, 2}, lowerMaxPool},
 });

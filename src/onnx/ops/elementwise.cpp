@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "onnx/import/adapter.h"
+#include "onnx/import/primitives.h"
 #include "ops/elementwise/cast.h"
 #include "ops/elementwise/select.h"
 
@@ -15,9 +16,27 @@ void lowerUnary(OnnxNode& node) {
   node.become(Unary{kKind});
 }
 
+/// Before opset 7 the second operand may say at which axis of the first it starts.
+void becomeBinary(OnnxNode& node, BinaryKind kind) {
+  const bool isOld = node.opset() < 7;
+  if (isOld) node.ignore("broadcast");
+  const std::optional<int64_t> axis = isOld ? node.find<int64_t>("axis") : std::nullopt;
+  if (!axis) {
+    node.become(Binary{kind});
+    return;
+  }
+  node.expand(
+      [=](Expander& e) {
+        const size_t rank = e.rank(e.input(0));
+        const Ints added = prim::axesBetween(e.rank(e.input(1)), rank - normalizeAxis(*axis, rank));
+        e.output(prim::binary(kind, e.input(0), prim::unsqueeze(e.input(1), added)));
+      },
+      {givesBool(kind) ? Expansion::Result(DType::Bool) : Expansion::Result::like(0)});
+}
+
 template <BinaryKind kKind>
 void lowerBinary(OnnxNode& node) {
-  node.become(Binary{kKind});
+  becomeBinary(node, kKind);
 }
 
 /// Combines the inputs from the left with `op`, but the last one with `lastOp`.
@@ -77,70 +96,93 @@ void lowerIsInf(OnnxNode& node) {
   node.become(Binary{BinaryKind::Equal}, {node.input(0), node.constant(Tensor::scalar(sought))});
 }
 
-void lowerLeakyRelu(OnnxNode& node) {
-  node.become(Unary{UnaryKind::LeakyRelu, node.get<float>("alpha", 0.01F)});
+/// An omitted bound is the largest finite value, and a bound of shape [1] counts as a scalar.
+void lowerClip(OnnxNode& node) {
+  node.expand([](Expander& e) {
+    const Wire x = e.input(0);
+    const auto bound = [&](size_t i, double sign) {
+      if (e.input(i)) return e.reshape(e.input(i), e.ints({}));
+      if (e.dtype(x) == DType::Float32) return e.number(sign * std::numeric_limits<float>::max());
+      return e.dtype(x) == DType::Float64 ? e.number(sign * std::numeric_limits<double>::max())
+                                          : Wire();
+    };
+    e.output(e(Clip{}, {x, bound(1, -1), bound(2, 1)}));
+  });
 }
 
-void lowerHardSigmoid(OnnxNode& node) {
-  node.become(
-      Unary{UnaryKind::HardSigmoid, node.get<float>("alpha", 0.2F), node.get<float>("beta", 0.5F)});
+void lowerBitShift(OnnxNode& node) {
+  node.require<std::string_view>("direction");
+  node.become(Binary{node.choose<bool>("direction", {"LEFT", "RIGHT"}) ? BinaryKind::ShiftRight
+                                                                       : BinaryKind::ShiftLeft});
 }
 
-void lowerGelu(OnnxNode& node) {
-  const bool approximates = node.choose<bool>("approximate", {"none", "tanh"});
-  node.become(Unary{approximates ? UnaryKind::GeluTanh : UnaryKind::Gelu});
+void lowerBitwiseNot(OnnxNode& node) {
+  node.expand([](Expander& e) {
+    const Wire ones = e.castLike(e.constant(Tensor::scalar<int64_t>(-1)), e.input(0));
+    e.output(prim::binary(BinaryKind::BitXor, e.input(0), ones));
+  });
 }
 
 constexpr Arity kOneOrMore{1, Arity::kAny};
 
 constexpr auto kElementwiseAdapters = std::to_array<Adapter>({
     {"Abs", 6, 1, 1, lowerUnary<UnaryKind::Abs>},
-    {"Add", 7, 2, 1, lowerBinary<BinaryKind::Add>},
-    {"And", 7, 2, 1, lowerBinary<BinaryKind::And>},
+    {"Acos", 7, 1, 1, lowerUnary<UnaryKind::Acos>},
+    {"Acosh", 9, 1, 1, lowerUnary<UnaryKind::Acosh>},
+    {"Add", 6, 2, 1, lowerBinary<BinaryKind::Add>},
+    {"And", 1, 2, 1, lowerBinary<BinaryKind::And>},
+    {"Asin", 7, 1, 1, lowerUnary<UnaryKind::Asin>},
+    {"Asinh", 9, 1, 1, lowerUnary<UnaryKind::Asinh>},
+    {"Atan", 7, 1, 1, lowerUnary<UnaryKind::Atan>},
+    {"Atanh", 9, 1, 1, lowerUnary<UnaryKind::Atanh>},
+    {"BitShift", 11, 2, 1, lowerBitShift},
+    {"BitwiseAnd", 18, 2, 1, lowerBinary<BinaryKind::BitAnd>},
+    {"BitwiseNot", 18, 1, 1, lowerBitwiseNot},
+    {"BitwiseOr", 18, 2, 1, lowerBinary<BinaryKind::BitOr>},
+    {"BitwiseXor", 18, 2, 1, lowerBinary<BinaryKind::BitXor>},
     {"Ceil", 6, 1, 1, lowerUnary<UnaryKind::Ceil>},
     {"Clip", 6, 1, 1, lowerClipWithAttributes},
-    {"Clip", 11, {1, 3}, 1, lowerTo<Clip>},
+    {"Clip", 11, {1, 3}, 1, lowerClip},
     {"Cos", 7, 1, 1, lowerUnary<UnaryKind::Cos>},
-    {"Div", 7, 2, 1, lowerBinary<BinaryKind::TruncDiv>},
-    {"Equal", 7, 2, 1, lowerBinary<BinaryKind::Equal>},
+    {"Cosh", 9, 1, 1, lowerUnary<UnaryKind::Cosh>},
+    {"Div", 6, 2, 1, lowerBinary<BinaryKind::TruncDiv>},
+    {"Equal", 1, 2, 1, lowerBinary<BinaryKind::Equal>},
     {"Erf", 9, 1, 1, lowerErfOfAnyNumber},
     {"Erf", 13, 1, 1, lowerUnary<UnaryKind::Erf>},
     {"Exp", 6, 1, 1, lowerUnary<UnaryKind::Exp>},
     {"Floor", 6, 1, 1, lowerUnary<UnaryKind::Floor>},
-    {"Gelu", 20, 1, 1, lowerGelu},
-    {"Greater", 7, 2, 1, lowerBinary<BinaryKind::Greater>},
+    {"Greater", 1, 2, 1, lowerBinary<BinaryKind::Greater>},
     {"GreaterOrEqual", 12, 2, 1, lowerBinary<BinaryKind::GreaterOrEqual>},
-    {"HardSigmoid", 6, 1, 1, lowerHardSigmoid},
     {"HardSwish", 14, 1, 1, lowerUnary<UnaryKind::HardSwish>},
     {"IsInf", 10, 1, 1, lowerIsInf},
     {"IsNaN", 9, 1, 1, lowerUnary<UnaryKind::IsNaN>},
-    {"LeakyRelu", 6, 1, 1, lowerLeakyRelu},
-    {"Less", 7, 2, 1, lowerBinary<BinaryKind::Less>},
+    {"Less", 1, 2, 1, lowerBinary<BinaryKind::Less>},
     {"LessOrEqual", 12, 2, 1, lowerBinary<BinaryKind::LessOrEqual>},
     {"Log", 6, 1, 1, lowerUnary<UnaryKind::Log>},
     {"Max", 6, kOneOrMore, 1, lowerVariadic<BinaryKind::Max>},
     {"Mean", 6, kOneOrMore, 1, lowerMeanOfInputs},
     {"Min", 6, kOneOrMore, 1, lowerVariadic<BinaryKind::Min>},
     {"Mod", 10, 2, 1, lowerMod},
-    {"Mul", 7, 2, 1, lowerBinary<BinaryKind::Mul>},
+    {"Mul", 6, 2, 1, lowerBinary<BinaryKind::Mul>},
     {"Neg", 6, 1, 1, lowerUnary<UnaryKind::Neg>},
     {"Not", 1, 1, 1, lowerUnary<UnaryKind::Not>},
-    {"Or", 7, 2, 1, lowerBinary<BinaryKind::Or>},
-    {"PRelu", 7, 2, 1, lowerBinary<BinaryKind::PRelu>},
-    {"Pow", 7, 2, 1, lowerBinary<BinaryKind::TruncPow>},
+    {"Or", 1, 2, 1, lowerBinary<BinaryKind::Or>},
+    {"Pow", 1, 2, 1, lowerBinary<BinaryKind::TruncPow>},
     {"Reciprocal", 6, 1, 1, lowerUnary<UnaryKind::Reciprocal>},
     {"Relu", 6, 1, 1, lowerUnary<UnaryKind::Relu>},
     {"Round", 11, 1, 1, lowerUnary<UnaryKind::Round>},
     {"Sigmoid", 6, 1, 1, lowerUnary<UnaryKind::Sigmoid>},
     {"Sign", 9, 1, 1, lowerUnary<UnaryKind::Sign>},
     {"Sin", 7, 1, 1, lowerUnary<UnaryKind::Sin>},
+    {"Sinh", 9, 1, 1, lowerUnary<UnaryKind::Sinh>},
     {"Softplus", 1, 1, 1, lowerUnary<UnaryKind::Softplus>},
     {"Sqrt", 6, 1, 1, lowerUnary<UnaryKind::Sqrt>},
-    {"Sub", 7, 2, 1, lowerBinary<BinaryKind::Sub>},
+    {"Sub", 6, 2, 1, lowerBinary<BinaryKind::Sub>},
     {"Sum", 6, kOneOrMore, 1, lowerVariadic<BinaryKind::Add>},
+    {"Tan", 7, 1, 1, lowerUnary<UnaryKind::Tan>},
     {"Tanh", 6, 1, 1, lowerUnary<UnaryKind::Tanh>},
     {"Where", 9, 3, 1, lowerTo<Where>},
-    {"Xor", 7, 2, 1, lowerBinary<BinaryKind::Xor>},
+    {"Xor", 1, 2, 1, lowerBinary<BinaryKind::Xor>},
 });
 
 }  // namespace

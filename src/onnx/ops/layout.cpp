@@ -57,7 +57,7 @@ ValueId listAttribute(OnnxNode& node, std::string_view name) {
 }
 
 void becomeSplit(OnnxNode& node, ValueId sizes) {
-  Split split{node.get<int64_t>("axis", 0), static_cast<int64_t>(node.outputCount())};
+  Split split{node.get<int64_t>("axis", 0), static_cast<int64_t>(node.listedOutputCount())};
   const auto count = node.opset() >= 18 ? node.find<int64_t>("num_outputs") : std::nullopt;
   if (count && sizes != kNoValue) fail(ErrorCode::Model, "it has both split and num_outputs");
   if (count) {
@@ -77,6 +77,14 @@ void lowerSqueezeAttribute(OnnxNode& node) {
   node.become(Squeeze{}, {node.input(0), listAttribute(node, "axes")});
 }
 
+/// In ONNX Runtime an empty list counts as none here too.
+void lowerSqueeze(OnnxNode& node) {
+  node.expand([](Expander& e) {
+    const bool lists = e.input(1) && (e.rank(e.input(1)) == 0 || e.size(e.input(1), 0) > 0);
+    e.output(e(Squeeze{}, {e.input(0), lists ? e.input(1) : Wire()}));
+  });
+}
+
 void lowerUnsqueezeAttribute(OnnxNode& node) {
   node.become(Unsqueeze{}, {node.input(0), node.constant(node.require<Ints>("axes"))});
 }
@@ -86,7 +94,6 @@ void lowerTrilu(OnnxNode& node) { node.become(Trilu{node.get<bool>("upper", true
 constexpr auto kLayoutAdapters = std::to_array<Adapter>({
     {"Concat", 4, {1, Arity::kAny}, 1, lowerConcat},
     {"Expand", 8, 2, 1, lowerExpand},
-    {"Flatten", 1, 1, 1, lowerWithAxis<Flatten>},
     {"Pad", 2, 1, 1, lowerPadAttributes},
     {"Pad", 11, {2, 3}, 1, lowerPad},
     {"Pad", 18, {2, 4}, 1, lowerPad},
@@ -99,7 +106,7 @@ constexpr auto kLayoutAdapters = std::to_array<Adapter>({
     {"Split", 2, 1, {1, Arity::kAny}, lowerSplitAttribute},
     {"Split", 13, {1, 2}, {1, Arity::kAny}, lowerSplit},
     {"Squeeze", 1, 1, 1, lowerSqueezeAttribute},
-    {"Squeeze", 13, {1, 2}, 1, lowerTo<Squeeze>},
+    {"Squeeze", 13, {1, 2}, 1, lowerSqueeze},
     {"Tile", 6, 2, 1, lowerTo<Tile>},
     {"Transpose", 1, 1, 1, lowerTranspose},
     {"Trilu", 14, {1, 2}, 1, lowerTrilu},

@@ -1,8 +1,13 @@
 #include "ops/reduce/reduce.h"
 
 #include <array>
+#include <cmath>
 
+#include "kernels/copy/convert.h"
 #include "onnx/import/adapter.h"
+#include "onnx/import/primitives.h"
+#include "ops/indexing/one_hot.h"
+#include "ops/layout/pad.h"
 #include "ops/reduce/cumsum.h"
 
 namespace stridewise::onnx {
@@ -30,20 +35,96 @@ void lowerArgReduce(OnnxNode& node) {
                         node.get<bool>("keepdims", true), selectsLast, DType::Int64});
 }
 
-void lowerGlobalPool(OnnxNode& node) {
-  node.become(GlobalPool{node.opType() == "GlobalAveragePool"});
+/// Over each channel of x, whose shape is [N, C, ...]. The rank stays.
+Wire pooledGlobally(Reduction reduction, Wire x) {
+  Expander& e = *x.expander;
+  return e(Reduce{reduction, true, true},
+           {x, e.ints(prim::axesBetween(2, prim::requireChannels(x)))});
 }
 
-void lowerCumSum(OnnxNode& node) {
-  node.become(CumSum{node.get<bool>("exclusive", false), node.get<bool>("reverse", false)});
+void lowerGlobalPool(OnnxNode& node) {
+  const Reduction reduction = node.opType() == "GlobalMaxPool" ? Reduction::Max : Reduction::Mean;
+  node.expand([=](Expander& e) { e.output(pooledGlobally(reduction, e.input(0))); });
+}
+
+void lowerGlobalLpPool(OnnxNode& node) {
+  const auto p = static_cast<double>(node.get<int64_t>("p", 2));
+  if (p < 1) fail(ErrorCode::Value, "p must be at least 1, not ", p);
+  node.expand([=](Expander& e) {
+    const Wire powers = prim::binary(BinaryKind::Pow, prim::unary(UnaryKind::Abs, e.input(0)), p);
+    e.output(prim::binary(BinaryKind::Pow, pooledGlobally(Reduction::Sum, powers), 1 / p));
+  });
+}
+
+void lowerHardmax(OnnxNode& node) {
+  const bool flattens = node.opset() < 13;
+  const int64_t given = node.get<int64_t>("axis", flattens ? 1 : -1);
+  node.expand([=](Expander& e) {
+    const Wire x = e.input(0);
+    requireFloat(e.type(x), "the input");
+    const auto axis = static_cast<int64_t>(normalizeAxis(given, e.rank(x)));
+    const Wire lines =
+        flattens ? prim::reshape(x, {e.shape(x, 0, axis), prim::volume(x, axis, e.rank(x))}) : x;
+    // One more element, which never wins, gives an empty line a largest.
+    const Wire padded =
+        e(Pad{}, {lines, e.ints({0, 1}), e.constant(Tensor::scalar(-INFINITY)), e.ints({axis})});
+    const Wire winners = e(ArgReduce{true, axis}, {padded});
+    const Wire marks =
+        e(OneHot{axis}, {winners, e.length(lines, axis), e.castLike(e.ints({0, 1}), x)});
+    e.output(e.reshape(marks, e.shape(x)));
+  });
+}
+
+/// Running products, with the inputs and attributes of `sum`.
+struct CumProd {
+  static constexpr std::string_view kName = "CumProd";
+  CumSum sum;
+
+  auto attributes() { return std::tie(sum); }
+  Types infer(Operands in) const { return sum.infer(in); }
+  void run(Inputs in, Outputs& out) const {
+    const bool hasFloats = isFloat(out.dtype());
+    const Tensor wide = Tensor::empty(hasFloats ? DType::Float64 : DType::UInt64, out.shape());
+    kernels::convertInto(wide, in[0]);
+    const size_t axis = normalizeAxis(intsOf(in[1]).front(), wide.rank());
+    if (hasFloats) {
+      multiplyAlong<double>(wide, axis);
+    } else {
+      multiplyAlong<uint64_t>(wide, axis);
+    }
+    out.set(0, kernels::converted(wide, out.dtype()));
+  }
+
+  template <class T>
+  void multiplyAlong(const Tensor& x, size_t axis) const {
+    const Index length = x.dim(axis);
+    const Index step = x.stride(axis);
+    for (Index line = 0; x.size() > 0 && line < x.size() / length; ++line) {
+      T* const first = x.data<T>() + line / step * length * step + line % step;
+      T product = 1;
+      for (Index i = 0; i < length; ++i) {
+        T& element = first[(sum.reverse ? length - 1 - i : i) * step];
+        const T before = std::exchange(product, product * element);
+        element = sum.exclusive ? before : product;
+      }
+    }
+  }
+};
+
+void lowerRunningTotal(OnnxNode& node) {
+  const CumSum sum{node.get<bool>("exclusive", false), node.get<bool>("reverse", false)};
+  node.become(node.opType() == "CumSum" ? Op(sum) : Op(CumProd{sum}));
 }
 
 constexpr auto kReduceAdapters = std::to_array<Adapter>({
     {"ArgMax", 1, 1, 1, lowerArgReduce},
     {"ArgMin", 1, 1, 1, lowerArgReduce},
-    {"CumSum", 11, 2, 1, lowerCumSum},
+    {"CumProd", 26, 2, 1, lowerRunningTotal},
+    {"CumSum", 11, 2, 1, lowerRunningTotal},
     {"GlobalAveragePool", 1, 1, 1, lowerGlobalPool},
+    {"GlobalLpPool", 2, 1, 1, lowerGlobalLpPool},
     {"GlobalMaxPool", 1, 1, 1, lowerGlobalPool},
+    {"Hardmax", 1, 1, 1, lowerHardmax},
     {"ReduceL1", 1, 1, 1, lowerReduce<Reduction::L1>},
     {"ReduceL1", 18, {1, 2}, 1, lowerReduce<Reduction::L1>},
     {"ReduceL2", 1, 1, 1, lowerReduce<Reduction::L2>},

@@ -1,6 +1,7 @@
 #include "ops/sort/sort.h"
 
 #include "onnx/import/adapter.h"
+#include "ops/sort/unique.h"
 
 namespace stridewise::onnx {
 namespace {
@@ -17,9 +18,14 @@ void lowerTopK(OnnxNode& node) {
   node.become(op, inputs);
 }
 
+void lowerUnique(OnnxNode& node) {
+  node.become(Unique{node.find<int64_t>("axis"), node.get<bool>("sorted", true), DType::Int64});
+}
+
 constexpr auto kSortAdapters = std::to_array<Adapter>({
     {"TopK", 1, 1, {1, 2}, lowerTopK},
     {"TopK", 10, 2, {1, 2}, lowerTopK},
+    {"Unique", 11, 1, {1, 4}, lowerUnique},
 });
 
 }  // namespace

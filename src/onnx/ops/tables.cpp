@@ -10,13 +10,19 @@ Adapters containersAdapters();
 Adapters controlAdapters();
 Adapters dropoutAdapters();
 Adapters convAdapters();
+Adapters patchAdapters();
 Adapters elementwiseAdapters();
+Adapters activationAdapters();
 Adapters imageAdapters();
 Adapters indexingAdapters();
 Adapters layoutAdapters();
+Adapters layoutFormulaAdapters();
 Adapters matmulAdapters();
+Adapters algebraAdapters();
 Adapters normAdapters();
+Adapters lossAdapters();
 Adapters quantizedAdapters();
+Adapters randomAdapters();
 Adapters recurrentAdapters();
 Adapters reduceAdapters();
 Adapters sortAdapters();
@@ -30,13 +36,19 @@ std::span<const AdapterTable> adapterTables() {
       {controlAdapters()},
       {dropoutAdapters()},
       {convAdapters()},
+      {patchAdapters()},
       {elementwiseAdapters()},
+      {activationAdapters()},
       {imageAdapters()},
       {indexingAdapters()},
       {layoutAdapters()},
+      {layoutFormulaAdapters()},
       {matmulAdapters()},
+      {algebraAdapters()},
       {normAdapters()},
+      {lossAdapters()},
       {quantizedAdapters()},
+      {randomAdapters()},
       {recurrentAdapters()},
       {reduceAdapters()},
       {sortAdapters()},

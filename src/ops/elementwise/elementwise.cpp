@@ -22,6 +22,10 @@ DType arithmeticDType(BinaryKind kind, DType a, DType b) {
   if (kind == BinaryKind::TruncPow && !isFloat(a) && isFloat(b)) return DType::Float64;
   if (kind == BinaryKind::Div && !isFloat(a) && !isFloat(b)) return DType::Float32;
   const DType common = promote(a, b);
+  if (kind == BinaryKind::Atan2) return floatFor(common);
+  if (isBitwise(kind) && !isInteger(common)) {
+    fail(ErrorCode::DType, "needs integers that one dtype holds, not ", a, " and ", b);
+  }
   if (common != DType::Bool) return common;
   if (kind == BinaryKind::Sub) refuseBool("use logicalXor");
   const bool hasBoolForm = kind == BinaryKind::Add || kind == BinaryKind::Mul ||
@@ -77,11 +81,12 @@ void runBinary(Binary op, const Tensor& a, const Tensor& b, const Tensor& result
 }  // namespace
 
 std::string_view Unary::name() const {
-  static constexpr std::array kNames{"Neg",         "Abs",       "Sign",  "Floor",      "Ceil",
-                                     "Round",       "Relu",      "Sqrt",  "Reciprocal", "Exp",
-                                     "Log",         "Sin",       "Cos",   "Tanh",       "Erf",
-                                     "Sigmoid",     "Softplus",  "Gelu",  "Gelu",       "LeakyRelu",
-                                     "HardSigmoid", "HardSwish", "IsNaN", "IsInf",      "Not"};
+  static constexpr std::array kNames{
+      "Neg",       "Abs",        "Sign",     "Floor", "Ceil",  "Round",     "Relu",
+      "Sqrt",      "Reciprocal", "Exp",      "Log",   "Sin",   "Cos",       "Tanh",
+      "Erf",       "Sigmoid",    "Softplus", "Gelu",  "Gelu",  "LeakyRelu", "HardSigmoid",
+      "HardSwish", "Elu",        "Tan",      "Asin",  "Acos",  "Atan",      "Sinh",
+      "Cosh",      "Asinh",      "Acosh",    "Atanh", "IsNaN", "IsInf",     "Not"};
   static_assert(kNames.size() == static_cast<size_t>(UnaryKind::Not) + 1);
   return kNames[static_cast<size_t>(kind)];
 }
@@ -111,10 +116,11 @@ BlockProgram::Value Unary::emit(BlockProgram& program, BlockProgram::Value x) co
 
 std::string_view Binary::name() const {
   static constexpr std::array kNames{
-      "Add",   "Sub",      "Mul",  "Div",         "Div",     "Pow",
-      "Pow",   "Mod",      "Mod",  "Max",         "Min",     "PRelu",
-      "Equal", "NotEqual", "Less", "LessOrEqual", "Greater", "GreaterOrEqual",
-      "And",   "Or",       "Xor"};
+      "Add",   "Sub",        "Mul",       "Div",         "Div",      "Pow",
+      "Pow",   "Mod",        "Mod",       "Max",         "Min",      "PRelu",
+      "Atan2", "BitwiseAnd", "BitwiseOr", "BitwiseXor",  "BitShift", "BitShift",
+      "Equal", "NotEqual",   "Less",      "LessOrEqual", "Greater",  "GreaterOrEqual",
+      "And",   "Or",         "Xor"};
   static_assert(kNames.size() == static_cast<size_t>(BinaryKind::Xor) + 1);
   return kNames[static_cast<size_t>(kind)];
 }

@@ -60,15 +60,4 @@ Types Unsqueeze::infer(Operands in) {
   return {result};
 }
 
-Types Flatten::infer(Operands in) const {
-  const Type& x = in[0];
-  if (!x.ranked) return {{x.dtype, {axis == 0 ? 1 : Dim::unknown(), Dim::unknown()}}};
-  const auto rank = static_cast<int64_t>(x.rank());
-  if (axis < -rank || axis > rank) {
-    fail(ErrorCode::Shape, "axis ", axis, " is out of range [", -rank, ", ", rank, "] for ", x);
-  }
-  const Dim* const cut = x.dims.begin() + (axis < 0 ? axis + rank : axis);
-  return {{x.dtype, {product({x.dims.begin(), cut}), product({cut, x.dims.end()})}}};
-}
-
 }  // namespace stridewise

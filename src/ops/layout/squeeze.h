@@ -23,16 +23,4 @@ struct Unsqueeze {
   static bool movesInput(size_t i) { return i == 0; }
 };
 
-/// A matrix whose rows run over the axes before `axis`, and whose columns over the rest.
-struct Flatten {
-  static constexpr std::string_view kName = "Flatten";
-  int64_t axis = 1;
-
-  auto attributes() { return std::tie(axis); }
-  Types infer(Operands in) const;
-  static void run(Inputs in, Outputs& out) { Reshape::run(in, out); }
-  static bool movesInput(size_t i) { return i == 0; }
-  static bool isIdentity(Operands in, const Type& out) { return in[0] == out; }
-};
-
 }  // namespace stridewise

@@ -1,7 +1,6 @@
 #include "ops/norm/normalization.h"
 
 #include "kernels/norm/normalization.h"
-#include "ops/layout/reshape.h"
 #include "shape/axes.h"
 
 namespace stridewise {
@@ -57,35 +56,6 @@ void LayerNormalization::run(Inputs in, Outputs& out) const {
                                             statistic(2)};
   kernels::standardizeInto(allocateLike(in[0], out), in[0], lineAxes(in[0], axis, true),
                            parameters);
-}
-
-Types InstanceNormalization::infer(Operands in) {
-  Type result = in[0];
-  requireFloat(result, "the input");
-  if (result.ranked && result.rank() < 2) {
-    fail(ErrorCode::Shape, "the input must have a channel axis, but has shape ", result.dims);
-  }
-  for (size_t i = 1; i <= 2; ++i) {
-    const std::string_view role = i == 1 ? "the scale" : "the bias";
-    requireRank(in[i], 1, role);
-    if (!result.ranked || !in[i].ranked) continue;
-    const std::optional<Dim> channels = mergeDim(result.dims[1], in[i].dims[0]);
-    if (!channels) {
-      fail(ErrorCode::Shape, role, " has ", in[i].dims[0], " elements for ", result.dims[1],
-           " channels");
-    }
-    result.dims[1] = *channels;
-  }
-  return {result};
-}
-
-void InstanceNormalization::run(Inputs in, Outputs& out) const {
-  const Tensor& x = in[0];
-  Extents perChannel(x.rank() - 1, 1);
-  perChannel[0] = x.dim(1);
-  const kernels::Standardization parameters{
-      epsilon, reshaped(in[1], perChannel), reshaped(in[2], perChannel), {}, {}};
-  kernels::standardizeInto(allocateLike(x, out), x, {2, x.rank()}, parameters);
 }
 
 }  // namespace stridewise

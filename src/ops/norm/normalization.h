@@ -43,14 +43,4 @@ struct LayerNormalization {
   void run(Inputs in, Outputs& out) const;
 };
 
-/// The same over each channel of each item. Inputs: x of shape [N, C, ...], scale [C] and bias [C].
-struct InstanceNormalization {
-  static constexpr std::string_view kName = "InstanceNormalization";
-  double epsilon = 1e-5;
-
-  auto attributes() { return std::tie(epsilon); }
-  static Types infer(Operands in);
-  void run(Inputs in, Outputs& out) const;
-};
-
 }  // namespace stridewise

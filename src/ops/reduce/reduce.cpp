@@ -7,8 +7,6 @@ namespace {
 
 AxisSet everyAxis(size_t rank) { return {(1ULL << rank) - 1}; }
 
-AxisSet spatialAxes(size_t rank) { return everyAxis(rank) & ~everyAxis(2); }
-
 Type reducedType(const Type& x, AxisSet axes, bool keepDims) {
   Type result{x.dtype, {}};
   for (size_t axis = 0; axis < x.rank(); ++axis) {
@@ -151,21 +149,6 @@ void ArgReduce::run(Inputs in, Outputs& out) const {
       result.data<T>()[i] = static_cast<T>(x.size() / result.size() - 1 - result.data<T>()[i]);
     }
   });
-}
-
-Types GlobalPool::infer(Operands in) {
-  const Type& x = in[0];
-  requireFloat(x, "the input");
-  if (!x.ranked) return {x};
-  if (x.rank() < 2) {
-    fail(ErrorCode::Shape, "the input must have a channel axis, but has shape ", x.dims);
-  }
-  return {reducedType(x, spatialAxes(x.rank()), true)};
-}
-
-void GlobalPool::run(Inputs in, Outputs& out) const {
-  kernels::reduceInto(out.allocate(), in[0], spatialAxes(in[0].rank()),
-                      averages ? Reduction::Mean : Reduction::Max);
 }
 
 }  // namespace stridewise

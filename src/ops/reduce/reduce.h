@@ -52,15 +52,4 @@ struct ArgReduce {
   AxisSet axesOf(size_t rank) const;
 };
 
-/// The mean or the maximum of each channel of x, whose shape is [N, C, ...]. The rank stays.
-struct GlobalPool {
-  static constexpr std::string_view kName = "GlobalPool";
-  bool averages = true;
-
-  auto attributes() { return std::tie(averages); }
-  std::string_view name() const { return averages ? "GlobalAveragePool" : "GlobalMaxPool"; }
-  static Types infer(Operands in);
-  void run(Inputs in, Outputs& out) const;
-};
-
 }  // namespace stridewise

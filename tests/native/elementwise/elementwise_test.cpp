@@ -54,6 +54,26 @@ double naiveUnary(const Unary& op, double x) {
       return std::clamp(op.alpha * x + op.beta, 0.0, 1.0);
     case UnaryKind::HardSwish:
       return x * std::clamp(x / 6 + 0.5, 0.0, 1.0);
+    case UnaryKind::Elu:
+      return x < 0 ? op.alpha * (std::exp(op.beta * x) - 1) : x;
+    case UnaryKind::Tan:
+      return std::tan(x);
+    case UnaryKind::Asin:
+      return std::asin(x);
+    case UnaryKind::Acos:
+      return std::acos(x);
+    case UnaryKind::Atan:
+      return std::atan(x);
+    case UnaryKind::Sinh:
+      return std::sinh(x);
+    case UnaryKind::Cosh:
+      return std::cosh(x);
+    case UnaryKind::Asinh:
+      return std::asinh(x);
+    case UnaryKind::Acosh:
+      return std::acosh(x);
+    case UnaryKind::Atanh:
+      return std::atanh(x);
     case UnaryKind::IsNaN:
       return std::isnan(x);
     case UnaryKind::IsInf:
@@ -91,6 +111,18 @@ double naiveBinary(BinaryKind kind, double a, double b, bool isWhole) {
       return std::isnan(a) || std::isnan(b) ? NAN : std::min(a, b);
     case BinaryKind::PRelu:
       return a < 0 ? a * b : a;
+    case BinaryKind::Atan2:
+      return std::atan2(a, b);
+    case BinaryKind::BitAnd:
+      return static_cast<int>(a) & static_cast<int>(b);
+    case BinaryKind::BitOr:
+      return static_cast<int>(a) | static_cast<int>(b);
+    case BinaryKind::BitXor:
+      return static_cast<int>(a) ^ static_cast<int>(b);
+    case BinaryKind::ShiftLeft:
+      return b < 0 ? 0 : a * std::exp2(b);
+    case BinaryKind::ShiftRight:
+      return std::floor(a / std::exp2(b < 0 ? 64 : b));
     case BinaryKind::Equal:
       return a == b;
     case BinaryKind::NotEqual:
@@ -172,6 +204,7 @@ TEST_CASE("each binary kind matches a naive loop for every pair of dtypes", "[el
     for (const DType left : kAllDTypes) {
       for (const DType right : kAllDTypes) {
         if (kind == BinaryKind::Sub && promote(left, right) == DType::Bool) continue;
+        if (isBitwise(kind) && !isInteger(promote(left, right))) continue;
         // Powers that change dtype on their way out have a test of their own.
         if (kind == BinaryKind::TruncPow && left != right) continue;
         CAPTURE(number, text(left), text(right));

@@ -108,11 +108,11 @@ TEST_CASE("a crop fills what lies outside, also for a region that is not finite"
   const auto crop = [&](double start, double end) {
     return valuesOf(
         evaluate(op, {tensorOf(DType::Float32, {3}, {0, 10, 20}),
-                      tensorOf(DType::Float32, {2}, {start, end}), Tensor(), Tensor::ofInts({3})}));
+                      tensorOf(DType::Float32, {2}, {start, end}), Tensor(), Tensor::ofInts({5})}));
   };
-  CHECK(crop(0.25, 1.25) == std::vector<double>{5, 15, -1});
-  CHECK(crop(1, 0) == std::vector<double>{20, 10, 0});
-  CHECK(crop(NAN, INFINITY) == std::vector<double>{-1, -1, -1});
+  CHECK(crop(0.25, 1.25) == std::vector<double>{5, 10, 15, 20, -1});
+  CHECK(crop(1, 0) == std::vector<double>{20, 15, 10, 5, 0});
+  CHECK(crop(NAN, INFINITY) == std::vector<double>(5, -1));
 }
 
 TEST_CASE("resize infers sizes from scales, and refuses what cannot be", "[resize]") {

@@ -128,7 +128,6 @@ TEST_CASE("layout operators keep names, and say what they can of the rest", "[la
   CHECK(inferred(Squeeze{}, {x}) == "int8[...]");
   CHECK(inferred(Squeeze{}, {x, fed}) == "int8[?, ?]");
   CHECK(inferred(Unsqueeze{}, {x, constantOperand(three)}) == "int8[n, 1, 1, 1, 1, 6]");
-  CHECK(inferred(Flatten{0}, {x}) == "int8[1, 6*n]");
   CHECK(inferred(Tile{}, {x, constantOperand(three)}) == "int8[2*n, 1, 18]");
   CHECK(inferred(Pad{}, {x, constantOperand(pads)}) == "int8[n+3, 1, 5]");
   CHECK(inferred(Pad{}, {x, {{DType::Int64, {2}}}, {{DType::Int8, {}}}, constantOperand(one)}) ==

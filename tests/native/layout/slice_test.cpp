@@ -58,7 +58,8 @@ TEST_CASE("ONNX's slice clamps a backward start to the first element", "[slice]"
         Slice{}, {tensorOf(DType::Float32, {5}, {10, 20, 30, 40, 50}), Tensor::ofInts({start}),
                   Tensor::ofInts({end}), Tensor(), Tensor::ofInts({-1})}));
   };
-  CHECK(backward(3, INT64_MAX).empty());
+  CHECK(backward(3, INT64_MAX) == std::vector<double>{40, 30, 20, 10});
+  CHECK(backward(3, INT64_MAX - 1).empty());
   CHECK(backward(3, INT64_MIN) == std::vector<double>{40, 30, 20, 10});
   CHECK(backward(-99, INT64_MIN) == std::vector<double>{10});
 }

@@ -113,17 +113,16 @@ TEST_CASE("layer normalisation takes weights that broadcast in any way", "[norma
   }
 }
 
-TEST_CASE("instance normalisation weighs each channel", "[normalization]") {
+TEST_CASE("layer normalisation may weigh each line by its channel", "[normalization]") {
   Random random(3);
   for (int trial = 0; trial < 60; ++trial) {
     const Index channels = random.pick(std::array{1, 3, 18});
     const Extents shape{random.between(1, 2), channels, random.between(1, 5), random.between(1, 5)};
     const Tensor x = random.relayout(random.tensor(DType::Float32, shape, -5, 5));
-    const Tensor scale = random.tensor(DType::Float32, {channels}, -1, 1);
-    const Tensor bias = random.tensor(DType::Float32, {channels}, -1, 1);
-    checkNormalization(
-        random, InstanceNormalization{0.5}, {x, scale, bias},
-        naiveLayerNorm(x, 2, reshaped(scale, {channels, 1, 1}), reshaped(bias, {channels, 1, 1})));
+    const Tensor scale = random.tensor(DType::Float32, {channels, 1, 1}, -1, 1);
+    const Tensor bias = random.tensor(DType::Float32, {channels, 1, 1}, -1, 1);
+    checkNormalization(random, LayerNormalization{2, 0.5}, {x, scale, bias},
+                       naiveLayerNorm(x, 2, scale, bias));
   }
 }
 
@@ -173,12 +172,9 @@ TEST_CASE("normalisations check their types", "[normalization]") {
   CHECK(inferred(Softmax{}, {{Type::unranked(DType::Int8)}}) == "float32[...]");
   CHECK(inferred(LayerNormalization{1, 0, true}, {x}) ==
         "float32[n, ?, 4]; float32[n, 1, 1]; float32[n, 1, 1]");
-  CHECK(inferred(InstanceNormalization{}, {x, three, three}) == "float32[n, 3, 4]");
   CHECK(errorOf([&] { inferred(Softmax{3}, {x}); }) ==
         "shape: axis 3 is out of range [-3, 2] for rank 3");
   CHECK(errorOf([&] { inferred(LayerNormalization{}, {x, three}); }).starts_with("shape: "));
-  CHECK(errorOf([&] { inferred(InstanceNormalization{}, {x, three, {{DType::Float32, {2}}}}); }) ==
-        "shape: the bias has 2 elements for 3 channels");
 }
 
 }  // namespace stridewise::testing

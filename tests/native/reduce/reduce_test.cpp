@@ -278,18 +278,12 @@ TEST_CASE("ArgReduce can select the last extreme", "[reduce]") {
   CHECK(difference(last, Tensor::of<int64_t>({2, 1}, {2, 3})) == "");
 }
 
-TEST_CASE("global pools reduce every axis after the channels", "[reduce]") {
+TEST_CASE("the pixels of a channels-last image reduce", "[reduce]") {
   Random random(5);
   for (const Index channels : {1, 3, 19}) {
     const Tensor x = random.tensor(DType::Float32, {2, 9, 8, channels}).permuted({0, 3, 1, 2});
-    for (const Reduction reduction : {Mean, Max}) {
-      const Tensor expected = evaluate(Reduce{reduction, true}, {x, Tensor::ofInts({2, 3})});
-      checkReduction(x, reduction, {2, 3});
-      CHECK(difference(evaluate(GlobalPool{reduction == Mean}, {x}), expected) == "");
-    }
+    for (const Reduction reduction : {Mean, Max}) checkReduction(x, reduction, {2, 3});
   }
-  CHECK(errorOf([] { inferred(GlobalPool{}, {{{DType::Float32, {3}}}}); }) ==
-        "shape: the input must have a channel axis, but has shape [3]");
 }
 
 TEST_CASE("reductions refuse bad arguments", "[reduce]") {

@@ -1,4 +1,4 @@
-import { flags, real, table, x } from './operands.js';
+import { flags, floats, real, scalar, table, x } from './operands.js';
 
 // prettier-ignore
 export default [
@@ -10,4 +10,6 @@ export default [
   ['ScatterND', 16, [x, table([2, 2], [0, 2, 0, 2]), real(2, 4)], { reduction: 'add' }],
   ['Compress', 11, [x, flags(3)], { axis: -1 }],
   ['Compress', 9, [x, flags(20)]],
+  ['Scatter', 9, [real(2, 3), table([1, 2], [1, 0]), real(1, 2)]],
+  ['OneHot', 11, [table([2, 2], [0, -1, 7, 1]), scalar('int64', 3), floats(-1, 5)], { axis: 1 }],
 ];

@@ -28,4 +28,9 @@ export default [
   ['Trilu', 14, [x, scalar('int64', -1)], { upper: 0 }],
   ['Slice', 9, [x], { starts: [1, -3], ends: [9, -1], axes: [0, 2] }],
   ['Slice', 13, [x, ints(-1, 0), ints(-9, 4), ints(1, 2), ints(-1, 3)]],
+  ...['DCR', 'CRD'].map((mode) => ['DepthToSpace', 13, [real(2, 8, 2, 3)], { blocksize: 2, mode }]),
+  ['SpaceToDepth', 13, [real(2, 3, 4, 6)], { blocksize: 2 }],
+  ['CenterCropPad', 18, [x, ints(7, 2)], { axes: [-1, 1] }],
+  ['EyeLike', 9, [real(3, 5)], { k: 1, dtype: 6 }],
+  ['ReverseSequence', 10, [x, ints(2, 1, 2)]],
 ];

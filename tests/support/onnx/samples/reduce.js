@@ -1,4 +1,4 @@
-import { each, ints, positive, real, scalar, whole, x } from './operands.js';
+import { each, floats, ints, positive, real, scalar, table, whole, x } from './operands.js';
 
 const REDUCTIONS =
   'ReduceSum ReduceMean ReduceProd ReduceMax ReduceMin ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceSumSquare';
@@ -13,4 +13,9 @@ export default [
   ['CumSum', 14, [x, scalar('int32', 1)], { exclusive: 1, reverse: 1 }],
   ['TopK', 9, [x], { k: 2, axis: 1 }, 2],
   ['TopK', 11, [real(2, 40), ints(3)], { largest: 0 }, 2],
+  ['CumProd', 26, [x, scalar('int32', 1)], { exclusive: 1, reverse: 1 }],
+  ['Hardmax', 11, [x]],
+  ['Hardmax', 13, [x], { axis: 1 }],
+  ['Unique', 11, [floats(2, 1, 1, 3, 4, 3)], { sorted: 0 }, 4],
+  ['Unique', 11, [table([2, 3], [1, 0, 1, 2, 5, 2])], { axis: 1 }, 4],
 ];
