@@ -1,16 +1,14 @@
 import * as sw from '../index.js';
+import { adviceFor, feedsFor, withSizes, type Settings } from './zero-feeds.js';
 
-/** Sizes from the command line. */
-export interface Sizes {
-  dims: Map<string, number>;
-  shapes: Map<string, number[]>;
-}
-
-/** What `stridewise inspect --json` prints. A model that cannot load has only `unsupported`. */
+/** What `stridewise inspect --json` prints. A model that cannot load has no `operators`. */
 export interface Report {
-  inputs?: Record<string, sw.TensorType>;
-  outputs?: Record<string, sw.TensorType>;
-  /** How many nodes there are of each operator. */
+  /** `null` for a type that is missing or unsupported. */
+  inputs: Record<string, sw.TensorType | null>;
+  outputs: Record<string, sw.TensorType | null>;
+  /** Left out if the file has none. */
+  metadata?: Record<string, string>;
+  /** How many nodes there are of each operator, subgraphs included. */
   operators?: Record<'before' | 'after', Record<string, number>>;
   unsupported: readonly string[];
   /** The shapes that were fed, and the milliseconds that each operator took. */
@@ -30,59 +28,53 @@ function totalsByOperator<T extends sw.GraphNode>(
   return Object.fromEntries([...totals].sort((a, b) => b[1] - a[1]));
 }
 
-function withSizes(graph: sw.Graph, { dims, shapes }: Sizes): sw.Graph {
-  if (dims.size + shapes.size === 0) return graph;
-  const unused = new Set(dims.keys());
-  const specs = new Map<string, Pick<sw.TensorType, 'shape'>>();
-  for (const [name, { shape }] of Object.entries(graph.inputs)) {
-    const set = shape?.map((size) => {
-      if (typeof size !== 'string') return size;
-      unused.delete(size);
-      return dims.get(size) ?? size;
-    });
-    specs.set(name, { shape: set ?? null });
+function timedRuns(graph: sw.Graph, feeds: Record<string, sw.Feed>): sw.NodeTime[][] {
+  try {
+    return Array.from({ length: PROFILE_RUNS }, () => graph.profile(feeds));
+  } catch (cause) {
+    throw new Error(`${(cause as Error).message}. ${adviceFor(graph)}`, { cause });
   }
-  for (const [name, shape] of shapes) specs.set(name, { shape });
-  if (unused.size > 0) throw new Error(`no input has a dimension named ${[...unused].join(', ')}`);
-  const retyped = graph.withInputs(Object.fromEntries(specs));
-  graph.dispose();
-  return retyped;
 }
 
-function profileOf(graph: sw.Graph): Report['profile'] {
-  const feeds = Object.entries(graph.inputs).map(([name, { dtype, shape }]) => {
-    if (!shape) throw new Error(`the rank of ${name} is unknown; set it with --shape`);
-    const sizes = shape.map((size) => (typeof size === 'number' ? size : 1));
-    return [name, sw.zeros(sizes, { dtype })] as const;
-  });
-  const runs = Array.from({ length: PROFILE_RUNS }, () => graph.profile(Object.fromEntries(feeds)));
+function profileOf(graph: sw.Graph, settings: Settings): Report['profile'] {
+  const feeds = feedsFor(graph, settings);
+  const runs = timedRuns(graph, feeds);
   const fastest = runs[0].map((node, i) => ({
     ...node,
     ms: Math.min(...runs.map((run) => run[i].ms)),
   }));
   return {
-    shapes: Object.fromEntries(feeds.map(([name, { shape }]) => [name, shape])),
+    shapes: Object.fromEntries(
+      Object.entries(feeds).flatMap(([name, feed]) =>
+        feed instanceof sw.Tensor ? [[name, feed.shape]] : [],
+      ),
+    ),
     ms: totalsByOperator(fastest, ({ ms }) => ms),
   };
 }
 
-export async function inspect(model: string, sizes: Sizes, profile: boolean): Promise<Report> {
+export async function inspect(
+  model: string,
+  settings: Settings,
+  profile: boolean,
+): Promise<Report> {
   await sw.init();
   let imported: sw.Graph;
   try {
     imported = await sw.loadOnnx(model, { optimize: false });
   } catch (error) {
-    if (error instanceof sw.UnsupportedModelError) return { unsupported: error.unsupported };
-    throw error;
+    if (!(error instanceof sw.UnsupportedModelError)) throw error;
+    return { inputs: error.inputs, outputs: error.outputs, unsupported: error.unsupported };
   }
   const before = totalsByOperator(imported.nodes, () => 1);
   imported.dispose();
-  const graph = withSizes(await sw.loadOnnx(model), sizes);
+  const graph = withSizes(await sw.loadOnnx(model), settings);
   return {
     inputs: graph.inputs,
     outputs: graph.outputs,
+    metadata: Object.keys(graph.metadata).length > 0 ? graph.metadata : undefined,
     operators: { before, after: totalsByOperator(graph.nodes, () => 1) },
     unsupported: [],
-    profile: profile ? profileOf(graph) : undefined,
+    profile: profile ? profileOf(graph, settings) : undefined,
   };
 }

@@ -14,33 +14,39 @@ function section(title: string, rows: string[][]): string {
 const sum = (amounts: Record<string, number>): number =>
   Object.values(amounts).reduce((total, amount) => total + amount, 0);
 
-export function printReport({
-  inputs = {},
-  outputs = {},
-  operators,
-  unsupported,
-  profile,
-}: Report): string {
-  if (!operators)
-    return section(
-      'Unsupported',
-      unsupported.map((feature) => [feature]),
-    );
-  const portRows = (ports: Record<string, TensorType>): string[][] =>
-    Object.entries(ports).map(([name, type]) => [name, showType(type)]);
+/** Metadata may hold a whole vocabulary; `--json` has all of it. */
+const LONGEST_VALUE = 100;
+
+function portRows(ports: Record<string, TensorType | null>): string[][] {
+  return Object.entries(ports).map(([name, type]) => [name, type ? showType(type) : '?']);
+}
+
+export function printReport(report: Report): string {
+  const { inputs, outputs, metadata, operators, unsupported, profile } = report;
+  const sections = [section('Inputs', portRows(inputs)), section('Outputs', portRows(outputs))];
+  if (metadata) {
+    const rows = Object.entries(metadata).map(([key, value]) => [
+      key,
+      value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value,
+    ]);
+    sections.push(section('Metadata', rows));
+  }
+  if (!operators) {
+    const rows = unsupported.map((feature) => [feature]);
+    return [...sections, section('Unsupported', rows)].join('\n\n');
+  }
+
   const { before, after } = operators;
   const countRow = (name: string, ...counts: (number | undefined)[]): string[] => [
     name,
     ...counts.map((count) => String(count ?? 0).padStart(6)),
   ];
-  const sections = [
-    section('Inputs', portRows(inputs)),
-    section('Outputs', portRows(outputs)),
+  sections.push(
     section('Operators, before and after optimisation', [
       ...Object.keys({ ...before, ...after }).map((op) => countRow(op, before[op], after[op])),
       countRow('total', sum(before), sum(after)),
     ]),
-  ];
+  );
   if (profile) {
     const total = sum(profile.ms);
     const timeRow = ([op, ms]: [string, number]): string[] => [

@@ -5,9 +5,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { root } from '../../scripts/lib/run.js';
-import { model, node, value } from '../support/onnx/build.js';
+import { graph, model, node, tensor, value } from '../support/onnx/build.js';
+import { field, message } from '../support/onnx/protobuf.js';
 
-const { bin } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const { bin, version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const folder = mkdtempSync(join(tmpdir(), 'stridewise-'));
 after(() => rmSync(folder, { recursive: true }));
 
@@ -54,11 +55,41 @@ test('--json gives the same, and sizes can be set', () => {
 test('what is unsupported is listed, without its control characters', () => {
   const bytes = model({
     inputs,
-    nodes: [node('Det', ['x'], ['d']), node('\x1b[2J', ['d'], ['y'])],
+    nodes: [node('Bogus', ['x'], ['d']), node('\x1b[2J', ['d'], ['y'])],
   });
   const { status, stdout } = inspect(bytes);
-  assert.deepEqual([status, stdout], [1, 'Unsupported\n  operator \ufffd[2J\n  operator Det\n']);
-  assert.equal(JSON.parse(inspect(bytes, '--json').stdout).unsupported[1], 'operator Det');
+  const ports = 'Inputs\n  x  float32[batch, 3]\n\nOutputs\n  y  ?\n\n';
+  assert.equal(status, 1);
+  assert.equal(stdout, `${ports}Unsupported\n  operator \ufffd[2J\n  operator Bogus\n`);
+  assert.equal(JSON.parse(inspect(bytes, '--json').stdout).unsupported[1], 'operator Bogus');
+});
+
+test('--value chooses a branch, whose nodes are counted and timed', () => {
+  const branch = (opType, ...more) => ({
+    graph: graph({ nodes: [node(opType, ['x', ...more], ['t'])], outputs: ['t'] }),
+  });
+  const bytes = model({
+    inputs: [...inputs, value('big', 'bool', [])],
+    weights: [tensor('six', 'int64', [1], [6])],
+    nodes: [
+      node('If', ['big'], ['y'], {
+        then_branch: branch('Reshape', 'six'),
+        else_branch: branch('Exp'),
+      }),
+    ],
+  });
+  const { operators, profile } = JSON.parse(inspect(bytes, '--json', '--profile').stdout);
+  assert.deepEqual(operators.after, { If: 1, Reshape: 1, Exp: 1 });
+  assert.equal(profile.ms.Reshape, 0);
+  const { stderr } = inspect(bytes, '--profile', '--value', 'big=1');
+  assert.match(stderr, /cannot reshape .* guessed as 1; set them with --dim or --shape/);
+  assert.equal(inspect(bytes, '--profile', '--value', 'big=1', '--dim', 'batch=2').status, 0);
+});
+
+test('--version and the metadata are printed', () => {
+  assert.equal(inspect(small, '--version').stdout, `${version}\n`);
+  const entry = field(14, message(field(1, 'sample_rate'), field(2, '16000')));
+  assert.match(inspect(message(small, entry)).stdout, /Metadata\n {2}sample_rate {2}16000\n/);
 });
 
 test('a mistake gets its cause and no stack trace', () => {
@@ -66,6 +97,8 @@ test('a mistake gets its cause and no stack trace', () => {
     [inspect('<html>'), /an HTML page/],
     [inspect(small, '--dim', 'bacth=1'), /no input has a dimension named bacth/],
     [inspect(small, '--dim', 'batch'), /"batch" is malformed/],
+    [inspect(small, '--profile', '--value', 'x=a'), /"x=a" is malformed/],
+    [inspect(small, '--profile', '--value', 'z=1'), /no input is named z/],
     [inspect(small, '--fast'), /Unknown option '--fast'/],
     [inspect(small, 'other.onnx'), /^Usage/],
   ];

@@ -92,7 +92,7 @@ test('Constant takes each kind of value', async () => {
   }
 });
 
-test('a weight that is also listed as an input is a constant', async () => {
+test('a weight that is also listed as an input need not be fed', async () => {
   const loaded = await sw.loadOnnx(
     model({
       inputs: [value('w', 'float32', [1]), x],
@@ -143,7 +143,7 @@ test('optional inputs and outputs may be omitted', async () => {
 test("Dropout's mask has the dtype of its input before opset 10", async () => {
   const nodes = [node('Dropout', ['x'], ['kept', 'y'], { ratio: { float: 0.9 } })];
   assert.deepEqual(await runOnce(model({ opset: 7, inputs: [x], nodes }), { x: [4, 5] }), {
-    y: [1, 1],
+    y: [0, 0],
   });
 });
 

@@ -19,43 +19,50 @@ test('one error lists all that is unsupported, subgraphs included', async () => 
   const branch = (opType) => ({
     graph: graph({ nodes: [node(opType, ['x'], ['t'])], outputs: ['t'] }),
   });
-  const body = graph({ inputs: [value('i')], nodes: [node('Tan', ['i'], ['t'])], outputs: ['t'] });
-  const sequence = message(field(1, 'list'), field(2, field(4, '')));
+  const body = graph({
+    inputs: [value('i')],
+    nodes: [node('Inner', ['i'], ['t'])],
+    outputs: ['t'],
+  });
+  const map = message(field(1, 'table'), field(2, field(5, '')));
   const bytes = model({
-    inputs: [x, value('words', 8), sequence, value('flag', 'bool', [])],
-    weights: [tensorHeader('half', 16, [0])],
+    inputs: [x, value('words', 8), map, value('flag', 'bool', [])],
+    weights: [tensorHeader('complex', 14, [0])],
     extra: field(15, field(1, tensorHeader('sparse', 'float32', [0]))),
     nodes: [
-      node('Det', ['x'], ['a']),
-      node('Det', ['a'], ['b']),
-      node('Relu', ['half'], ['c'], { alpha: 1, beta: 2 }),
+      node('Twice', ['x'], ['a']),
+      node('Twice', ['a'], ['b']),
+      node('Relu', ['complex'], ['c'], { alpha: 1, beta: 2 }),
       node('Relu', ['sparse'], ['d'], {}, { domain: 'com.example' }),
-      node('Cast', ['x'], ['e'], { to: 17 }),
-      node('Loop', [], ['f'], { body: { graph: body } }),
+      node('Cast', ['x'], ['e'], { to: 15 }),
+      node('Outer', [], ['f'], { body: { graph: body } }),
       node('Gelu', ['x'], ['g'], { approximate: 'roughly', fast: 1 }),
-      node('If', ['flag'], ['y'], { then_branch: branch('Acos'), else_branch: branch('Asin') }),
+      node('If', ['flag'], ['y'], { then_branch: branch('Then'), else_branch: branch('Else') }),
+      node('Unread', ['x'], ['dead']),
     ],
+    outputs: [...'bcdefgy'],
   });
   const expected = [
     'attribute Gelu.approximate = roughly',
     'attribute Gelu.fast',
     'attribute Relu.alpha',
     'attribute Relu.beta',
-    'dtype bfloat16',
-    'dtype float8e4m3fn',
+    'dtype complex128',
+    'dtype complex64',
     'dtype string',
-    'operator Acos',
-    'operator Asin',
-    'operator Det',
-    'operator Loop',
-    'operator Tan',
+    'operator Else',
+    'operator Inner',
+    'operator Outer',
+    'operator Then',
+    'operator Twice',
     'operator com.example.Relu',
-    'type sequence',
+    'type map',
     'type sparse tensor',
   ];
   const error = await sw.loadOnnx(bytes).catch((thrown) => thrown);
   assert.ok(error instanceof sw.UnsupportedModelError && error instanceof sw.TensorError);
   assert.deepEqual([error.code, error.unsupported], ['model', expected]);
+  assert.deepEqual([error.inputs.x, error.inputs.words], [{ dtype: 'float32', shape: [2] }, null]);
   assert.equal(
     error.message,
     `loadOnnx: the model needs what is not supported: ${expected.join('; ')}`,
@@ -122,13 +129,13 @@ test('a model cut at any byte is named as truncated', async () => {
 });
 
 test('a malformed graph is refused, naming the place', async () => {
+  await refuses(ofNodes(node('Relu', ['z'], ['y'])), /Relu node 'y': nothing defines 'z'/);
+  await refuses(ofNodes(node('Relu', ['y'], ['y'])), /a cycle through 'y'/);
   await refuses(
-    ofNodes(node('Relu', ['z'], ['y'])),
-    /Relu node 'y': nothing before it defines 'z'/,
+    ofNodes(node('Relu', ['x'], ['y']), node('Neg', ['x'], ['y'])),
+    /'y' is defined twice/,
   );
-  await refuses(ofNodes(node('Relu', ['y'], ['y'])), /nothing before it defines 'y'/);
-  await refuses(ofNodes(node('Relu', ['x'], ['x'])), /'x' is defined twice/);
-  await refuses(ofNodes(), /output 'y': nothing before it defines 'y'/);
+  await refuses(ofNodes(), /output 'y': nothing defines 'y'/);
   await refuses(
     ofNodes(node('Add', ['x'], ['y'], {}, { name: 'sum' })),
     /'sum': it needs 2 inputs, but has 1/,

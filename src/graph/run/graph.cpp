@@ -21,8 +21,8 @@ Program buildAssuming(const Signature& signature, const Signature::Departures& d
                       const std::function<Program(const std::vector<Type>&)>& build) {
   try {
     return build(assumed);
-  } catch (const Error& error) {
-    if (error.code() == ErrorCode::Memory || !signature.assumesSizes()) throw;
+  } catch (const Error&) {
+    if (!signature.assumesSizes()) throw;
     return build(signature.loosestTypes(departures));
   }
 }

@@ -1,4 +1,3 @@
-#include "graph/run/if.h"
 #include "ops/elementwise/cast.h"
 #include "ops/elementwise/elementwise.h"
 #include "ops/elementwise/select.h"
@@ -98,28 +97,28 @@ TEST_CASE("If gives what holds of both branches, and is inlined once decided", "
     const ValueId captured = body.input(Type::unranked(DType::Float32));
     return body.program({body(op, {captured, body.ints(argument)})});
   };
-  const If reshapeOrExpand(branch(Reshape{}, {2, 1}), branch(Expand{}, {3, 2}));
   const Tensor pair = tensorOf(DType::Float32, {2}, {1, 2});
-
-  Sketch g;
-  const ValueId x = g.input({2});
-  const ValueId chosen = g(reshapeOrExpand, {g.input({}, DType::Bool), x});
-  CHECK(g.typeOf(chosen) == "float32[2..3, 1..2]");
-  Graph graph = g.graph({g(Unary{UnaryKind::Neg}, {chosen})});
+  Program program = branching(pair.type(), branch(Reshape{}, {2, 1}), branch(Expand{}, {3, 2}));
+  Graph graph(program);
+  CHECK(text(graph.outputTypes()[0]) == "float32[2..3, 1..2]");
   CHECK(runOn(graph, {pair, Tensor::scalar(Bool8::True)})[0].shape() == Extents{2, 1});
   CHECK(runOn(graph, {pair, Tensor::scalar(Bool8::False)})[0].shape() == Extents{3, 2});
 
-  const ValueId isPair = g(Binary{BinaryKind::Equal}, {g(ShapeOf{}, {x}), g.number(2)});
-  CHECK(opsOf(g.graph({g(reshapeOrExpand, {isPair, x})})) == "Reshape");
+  program.nodes[0].inputs[0] = program.addConstant("yes", Tensor::scalar(Bool8::True));
+  CHECK(opsOf(Graph(program)) == "Reshape");
 
   SECTION("a branch that cannot run fails only if it is taken") {
-    const ValueId partial = g(If(branch(Reshape{}, {5}), branch(Expand{}, {3, 2})), {1, x});
-    CHECK(g.typeOf(partial) == "float32[3, 2]");
-    Graph risky = g.graph({partial});
+    Graph risky(branching(pair.type(), branch(Reshape{}, {5}), branch(Expand{}, {3, 2})));
+    CHECK(text(risky.outputTypes()[0]) == "float32[3, 2]");
     CHECK(runOn(risky, {pair, Tensor::scalar(Bool8::False)})[0].size() == 6);
     CHECK(errorOf([&] {
             runOn(risky, {pair, Tensor::scalar(Bool8::True)});
           }).find("cannot reshape") != std::string::npos);
+
+    const std::array retyped{Graph::Retyped{"x0", {DType::Float32, {5}}}};
+    Graph fitting = risky.withInputs(retyped);
+    CHECK(runOn(fitting, {Tensor::zeros(DType::Float32, {5}), Tensor::scalar(Bool8::True)})[0]
+              .size() == 5);
   }
 }
 

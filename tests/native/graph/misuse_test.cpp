@@ -1,5 +1,4 @@
 // Mistakes that only a C++ caller can make, since JavaScript and the importer check first.
-#include "graph/run/if.h"
 #include "onnx/format/files.h"
 #include "ops/elementwise/elementwise.h"
 #include "ops/image/image.h"
@@ -12,8 +11,8 @@ namespace stridewise::testing {
 TEST_CASE("a malformed program is refused", "[graph]") {
   Sketch g;
   const ValueId x = g.input({2});
-  CHECK(errorOf([&] { const If uneven(g.program({x}), g.program({x, x})); }) ==
-        "model: the branches give 1 and 2 outputs");
+  const Program uneven = branching(Type{DType::Float32, {2}}, g.program({x}), g.program({x, x}));
+  CHECK(errorOf([&] { const Graph graph(uneven); }).ends_with("the branches give 1 and 2 outputs"));
 
   Program program = g.program({x});
   CHECK(errorOf([&] { program.addNode(Unary{}, "wide", {x}, kMaxOutputs + 1); }) ==

@@ -62,10 +62,10 @@ TEST_CASE("a file past the size limit is refused unread", "[onnx]") {
 }
 
 TEST_CASE("each adapter is the one found for its own opset", "[onnx]") {
-  for (const onnx::Adapters table : onnx::adapterTables()) {
-    for (const onnx::Adapter& adapter : table) {
+  for (const onnx::AdapterTable& table : onnx::adapterTables()) {
+    for (const onnx::Adapter& adapter : table.rows) {
       INFO(adapter.opType << ' ' << adapter.since);
-      CHECK(&onnx::findAdapter(adapter.opType, adapter.since) == &adapter);
+      CHECK(&onnx::findAdapter(table.domain, adapter.opType, adapter.since) == &adapter);
     }
   }
 }

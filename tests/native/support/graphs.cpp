@@ -1,5 +1,7 @@
 #include "support/graphs.h"
 
+#include "ops/control/if.h"
+
 namespace stridewise::testing {
 
 ValueId Sketch::input(Type type) {
@@ -10,6 +12,16 @@ Program Sketch::program(const ValueIds& outputs) {
   Program result = builder_.program();
   for (const ValueId id : outputs) result.addOutput(text("y", result.outputs.size()), id);
   return result;
+}
+
+Program branching(const Type& captured, Program thenBranch, Program elseBranch) {
+  Program program;
+  const ValueId x = program.addInput("x0", captured);
+  const ValueId condition = program.addInput("x1", {DType::Bool, {}});
+  program.addOutput("y0", program.addNode(If{}, "if", {condition, x})[0]);
+  program.nodes[0].subgraphs = {std::move(thenBranch), std::move(elseBranch)};
+  program.nodes[0].captureCount = 1;
+  return program;
 }
 
 std::string opsOf(const Graph& graph) {

@@ -36,6 +36,9 @@ class Sketch {
   Builder builder_;
 };
 
+/// An If on the input x1, whose branches both capture the input x0.
+Program branching(const Type& captured, Program thenBranch, Program elseBranch);
+
 /// The operators of the nodes, such as "Conv Relu".
 std::string opsOf(const Graph& graph);
 

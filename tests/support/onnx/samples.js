@@ -6,7 +6,8 @@ import { field, message } from './protobuf.js';
 
 /**
  * Each file in samples/ exports rows: an operator (with its domain, as in 'com.microsoft.Gelu'), an
- * opset, operands (null is omitted), attributes and a count of outputs.
+ * opset, operands (null is omitted), attributes and a count of outputs. An operator that needs others
+ * around it has, in place of its attributes, all the nodes from `in0`... to `out0`...
  */
 const ROWS = [];
 for (const file of readdirSync(new URL('samples', import.meta.url))) {
@@ -47,7 +48,9 @@ export function samples(form) {
     });
     const outputs = Array.from({ length: outputCount }, (_, i) => `out${i}`);
     const [, domain, bareType] = /^(?:(.*)\.)?(.*)$/.exec(opType);
-    const nodes = [node(bareType, names, outputs, attributes, { domain })];
+    const nodes = Array.isArray(attributes)
+      ? attributes
+      : [node(bareType, names, outputs, attributes, { domain })];
     const opsetOfDomain = domain && field(8, message(field(1, domain), field(2, 1)));
     const name = `${opType}-${opset}-${form}-${row}`;
     return {
