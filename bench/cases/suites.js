@@ -4,6 +4,7 @@ import { withOnnx } from './as-onnx.js';
 import { models } from './models.js';
 import * as operators from './operators.js';
 import { recipes } from './recipes.js';
+import { shapes } from './shapes.js';
 
 const MIB = 2 ** 20;
 const BOTH_ENGINES = ['node', 'chromium'];
@@ -91,6 +92,13 @@ export const suites = [
     name: 'models',
     engines: BOTH_ENGINES,
     measures: [{ id: 'models', title: 'Models', unit: 'ms', target: { mean: 1.5, least: 1 } }],
+  },
+  {
+    ...modelSuite,
+    name: 'shapes',
+    rows: shapes,
+    engines: ['node'],
+    measures: [{ id: 'shapes', title: 'New shapes', unit: 'µs' }],
   },
   {
     ...modelSuite,

@@ -1,5 +1,6 @@
 /** @import { Input, Library, Row, Task } from '../types.js' */
 import * as sw from 'stridewise';
+import { feedsInTurn } from './feeds.js';
 import * as recipes from './stridewise-recipes.js';
 
 await sw.init();
@@ -94,15 +95,16 @@ function prepareChain(inputs) {
   return { ...task, close: () => [task.close?.(), graph.dispose()] };
 }
 
-/** Typed arrays in and out, as with onnxruntime-web. @type {(file: string, inputs: Input[]) => Promise<Task>} */
-async function prepareModel(file, inputs) {
-  const model = await sw.loadOnnx(file);
-  const names = Object.keys(model.inputs);
-  const feeds = Object.fromEntries(
-    inputs.map(({ dtype, data, shape }, i) => [names[i], { type: dtype, data, dims: shape }]),
-  );
+/** Typed arrays in and out, as with onnxruntime-web. @type {(row: Row, inputs: Input[]) => Promise<Task>} */
+async function prepareModel({ file, onnx, params }, inputs) {
+  const model = await sw.loadOnnx(file ?? /** @type {Uint8Array} */ (onnx));
+  const nextFeeds = feedsInTurn(model.inputNames, inputs, params?.shapes, (type, data, dims) => ({
+    type,
+    data,
+    dims,
+  }));
   return {
-    run: () => sw.scope(() => Object.values(model.run(feeds)).map((y) => y.toTypedArray())),
+    run: () => sw.scope(() => Object.values(model.run(nextFeeds())).map((y) => y.toTypedArray())),
     read: (outputs) => outputs,
     close: () => model.dispose(),
   };
@@ -110,7 +112,7 @@ async function prepareModel(file, inputs) {
 
 /** @type {Library['prepare']} */
 export function prepare(row, inputs) {
-  if (row.file) return prepareModel(row.file, inputs);
+  if (row.op === 'model') return prepareModel(row, inputs);
   const recipe = Reflect.get(recipes, row.op);
   if (recipe) return { ...recipe(inputs, row.params), read: (outputs) => outputs };
   return row.op === 'chain' ? prepareChain(inputs) : prepareOperator(row, inputs);

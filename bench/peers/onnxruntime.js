@@ -1,5 +1,6 @@
 /** @import { Library } from '../types.js' */
 import { env, InferenceSession, Tensor } from 'onnxruntime-web';
+import { feedsInTurn } from '../libraries/feeds.js';
 
 env.wasm.numThreads = 1;
 env.logLevel = 'fatal';
@@ -14,14 +15,14 @@ export async function prepare({ onnx, file, params }, inputs) {
     enableMemPattern: !params?.runsOnce,
     logSeverityLevel: 4,
   });
-  const feeds = Object.fromEntries(
-    inputs.map(({ dtype, data, shape }, i) => [
-      session.inputNames[i],
-      new Tensor(dtype, data, shape),
-    ]),
+  const nextFeeds = feedsInTurn(
+    session.inputNames,
+    inputs,
+    params?.shapes,
+    (type, data, dims) => new Tensor(type, data, dims),
   );
   return {
-    run: () => session.run(feeds),
+    run: () => session.run(nextFeeds()),
     read: (outputs) => session.outputNames.map((name) => outputs[name].data),
     close: () => session.release(),
   };
