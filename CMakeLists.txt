@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(stridewise VERSION 0.1.0 LANGUAGES CXX)
+project(stridewise VERSION 0.2.0 LANGUAGES CXX)
 
 option(STRIDEWISE_TESTS "Build the Catch2 tests" ${PROJECT_IS_TOP_LEVEL})
 option(STRIDEWISE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)

@@ -1,10 +1,13 @@
 // Prints what a browser downloads, by folder, and fails if that is over the budget. Build first.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
+import { downloadBytes, gzippedBytes, SCRIPT, WASM } from './lib/download-size.js';
 import { main, root, ScriptError } from './lib/run.js';
 
 const BUDGET_BYTES = 475_000;
+
+/** How far the README's figure may be from this build's: compilers differ a little. */
+const MOST_DRIFT = 0.01;
 
 /** @param {string} path */
 const read = (path) => readFileSync(join(root, path));
@@ -37,13 +40,13 @@ function scriptParts() {
 }
 
 /**
- * Prints a file and its folders, and gives its gzipped size.
+ * Prints a file and its folders.
  * @param {string} file
  * @param {[folder: string, bytes: number][]} parts
  */
 function report(file, parts) {
   const bytes = read(file);
-  const gzipped = gzipSync(bytes, { level: 9 }).length;
+  const gzipped = gzippedBytes(file);
   console.log(`${file}: ${bytes.length} bytes, ${gzipped} gzipped`);
   const total = parts.reduce((sum, [, size]) => sum + size, 0);
   /** @type {Map<string, number>} */
@@ -53,13 +56,17 @@ function report(file, parts) {
     const cells = [`${(100 * share).toFixed(1)}%`, `${((share * gzipped) / 1000).toFixed(1)} kB`];
     console.log(`  ${folder.padEnd(24)}${cells.map((cell) => cell.padStart(10)).join('')}`);
   }
-  return gzipped;
 }
 
 await main(() => {
-  const total =
-    report('dist/stridewise.wasm', wasmParts()) + report('dist/browser.js', scriptParts());
+  report(WASM, wasmParts());
+  report(SCRIPT, scriptParts());
+  const total = downloadBytes();
   console.log("A folder's share is of the code before it is minified, and its kB are that share.");
   console.log(`Download: ${total} bytes gzipped, of ${BUDGET_BYTES} allowed`);
   if (total > BUDGET_BYTES) throw new ScriptError('The download is over its budget');
+  const quoted = Number(/fact download -->(\d+) kB/.exec(String(read('README.md')))?.[1]);
+  if (!(Math.abs(1000 * quoted - total) <= MOST_DRIFT * total)) {
+    throw new ScriptError(`The README says ${quoted} kB: run \`npm run docs\``);
+  }
 });

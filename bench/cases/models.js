@@ -9,7 +9,7 @@ async function smallModels() {
   const { sharedFolder } = await importSupport('needs');
   const { readTensor } = await importSupport('onnx/test-data');
   if (!existsSync(sharedFolder)) {
-    console.error('Leaving out the six small models: the test data in ../shared is absent');
+    console.error('Leaving out the six small models: STRIDEWISE_TEST_DATA names no folder');
     return [];
   }
   return SMALL_MODELS.map((name) => {

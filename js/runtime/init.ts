@@ -50,6 +50,9 @@ export interface Engine {
   relaxedSimd: boolean;
 }
 
+/** The manual quotes this. */
+const OLDEST_ENGINES = 'Chrome and Edge 95, Firefox 100, Safari 16.4 and Node 20';
+
 const PAGE_BYTES = 2 ** 16;
 /** INITIAL_MEMORY in cmake/Wasm.cmake. */
 const MIN_BYTES = 2 ** 22;
@@ -167,8 +170,7 @@ async function load(
   if (feature) {
     throw new TensorError(
       'state',
-      `init: this JavaScript engine lacks ${feature}; stridewise works in Chrome and Edge 95, ` +
-        'Firefox 100, Safari 16.4, Node 20, and later versions',
+      `init: this JavaScript engine lacks ${feature}; stridewise works in ${OLDEST_ENGINES}, and later versions`,
     );
   }
   let source = wasm;

@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as sw from 'stridewise';
 import { apiReference } from './api-reference.js';
+import { QUOTED_FACT, readFacts } from './facts.js';
 import { root } from './run.js';
 
 /** @param {string} path */
@@ -33,29 +34,35 @@ function filled(path, name, write) {
 }
 
 /**
- * The page, with the number between each `<!-- count name -->` and `<!-- /count -->` written anew.
- * @param {[string, string]} entry
- * @returns {[string, string]}
+ * The page, with its facts and the tarball's name written anew.
+ * @param {string} page
+ * @param {Record<string, string | undefined>} facts one that is undefined stays as it is
  */
-function counted([path, page]) {
-  /** @type {Record<string, number>} */
-  const counts = {
-    operators: Object.keys(sw.onnxOperators()).length,
-    functions: Object.keys(sw).filter((name) => /^[a-z]/.test(name)).length,
-  };
-  const region = /(?<=<!-- count (\w+) -->)\d*(?=<!-- \/count -->)/g;
-  return [path, page.replace(region, (_, name) => String(counts[name]))];
+function withFacts(page, facts) {
+  return page
+    .replace(/(?<=stridewise-)[\d.]+(?=\.tgz)/g, String(facts.version))
+    .replace(QUOTED_FACT, (old, name) => {
+      if (!(name in facts)) throw new Error(`There is no fact named ${name}`);
+      return facts[name] ?? old;
+    });
 }
 
-/** The path of each page that has generated parts, and what it should hold. */
-export async function generatedPages() {
+/**
+ * The path of each page, and what it should hold.
+ * @param {string} [download] the download's size, if it is to be rewritten
+ */
+export async function generatedPages(download) {
   const operators = await operatorTable();
+  const manual = readdirSync(join(root, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`);
   /** @type {[string, string][]} */
   const pages = [
-    ['README.md', read('README.md')],
+    ...['README.md', ...manual].map((path) => /** @type {[string, string]} */ ([path, read(path)])),
     filled('docs/api.md', 'reference', apiReference),
     filled('docs/onnx.md', 'operators', () => operators),
     filled('docs/recipes.md', 'file', (path) => `\`\`\`js\n${read(path)}\`\`\`\n`),
   ];
-  return pages.map(counted);
+  const facts = { ...readFacts(), download };
+  return [...new Map(pages)].map(([path, page]) => [path, withFacts(page, facts)]);
 }

@@ -3,9 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { root } from '../../scripts/lib/run.js';
-import { FENCED, pages, read } from './pages.js';
-
-const prose = (path) => read(path).replace(FENCED, '');
+import { linksOf, pages, prose } from './pages.js';
 
 /** As GitHub makes them: a repeated heading gets a number. */
 function anchorsOf(path) {
@@ -29,11 +27,8 @@ function resolves(path, link) {
 
 for (const path of pages) {
   test(`the relative links of ${path} resolve`, () => {
-    const text = prose(path).replace(/`[^`\n]*`/g, '');
-    const found = text.matchAll(/(?<=\]\(|\b(?:src|srcset|href)=")(?!\w+:)[^)" ]+/g);
-    const links = new Set([...found].map(([link]) => link));
     assert.deepEqual(
-      [...links].filter((link) => !resolves(path, link)),
+      linksOf(path).filter((link) => !resolves(path, link)),
       [],
     );
   });

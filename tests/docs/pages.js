@@ -13,3 +13,11 @@ export const pages = ['', 'docs/'].flatMap((folder) =>
 
 /** A fenced block: its indent, what follows the opening fence, and its code. */
 export const FENCED = /^( *)```(.*)\n([^]*?)^\1```$/gm;
+
+export const prose = (path) => read(path).replace(FENCED, '');
+
+/** A page's relative links. */
+export function linksOf(path) {
+  const text = prose(path).replace(/`[^`\n]*`/g, '');
+  return [...new Set(text.match(/(?<=\]\(|\b(?:src|srcset|href)=")(?!\w+:)[^)" ]+/g))];
+}

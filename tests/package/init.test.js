@@ -123,7 +123,7 @@ for (const [feature, flag, skip] of [
     assert.equal(code, 'state');
     assert.match(
       message,
-      new RegExp(`lacks ${feature};.*Chrome.*Firefox 100, Safari 16.4, Node 20`),
+      new RegExp(`lacks ${feature};.*Chrome.*Firefox 100, Safari 16.4 and Node 20`),
     );
   });
 }

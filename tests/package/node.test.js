@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
-import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { publint } from 'publint';
 import { root } from '../../scripts/lib/run.js';
+import { linksOf } from '../docs/pages.js';
 import { JOB_RESULT } from './app/job.js';
 import { evaluate, installTarball, runIn } from './install.js';
 
@@ -24,6 +25,15 @@ test('the tarball has no dependency and no source, and passes publint', async ()
   );
   const pack = { tarball: new Uint8Array(readFileSync(tarball)).buffer };
   assert.deepEqual((await publint({ pack, level: 'warning', strict: true })).messages, []);
+});
+
+test('the links of the installed README and manual lead to installed files', () => {
+  assert.ok(files.includes('CHANGELOG.md') && files.includes('docs/api.md'));
+  const installed = join(project, 'node_modules/stridewise');
+  for (const page of files.filter((file) => file.endsWith('.md'))) {
+    const leadsNowhere = (link) => !existsSync(join(installed, dirname(page), link.split('#')[0]));
+    assert.deepEqual(linksOf(page).filter(leadsNowhere), [], page);
+  }
 });
 
 test('import runs the core operators', () => {

@@ -3,8 +3,9 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-/** Test data that is not ours to commit: a folder beside the checkout. */
-export const sharedFolder = fileURLToPath(new URL('../../../shared', import.meta.url));
+/** Test data that is not ours to commit: by default, a folder beside the checkout. */
+export const sharedFolder =
+  process.env.STRIDEWISE_TEST_DATA || fileURLToPath(new URL('../../../shared', import.meta.url));
 
 /** Popular models as web apps get them, each in a folder laid out for transformers.js. */
 export const zooFolder = process.env.STRIDEWISE_ZOO || join(homedir(), '.cache/stridewise-zoo');
@@ -20,4 +21,4 @@ export function skipUnless(found, why) {
 }
 
 export const skipWithoutShared = () =>
-  skipUnless(existsSync(sharedFolder), 'the test data in ../shared is absent');
+  skipUnless(existsSync(sharedFolder), 'STRIDEWISE_TEST_DATA names no folder of recorded cases');
