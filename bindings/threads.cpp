@@ -43,8 +43,6 @@ void useThreads(int wanted, double maxBytes, bool callerMaySleep) {
   setThreadOptions({.count = count, .callerMaySleep = callerMaySleep});
 }
 
-void useRelaxedSimd() { kernels::hasFastByteDots = true; }
-
 }  // namespace
 
 void host::startWorker(int thread) {
@@ -58,10 +56,11 @@ void host::stopWorkers() { stridewise_stop_workers(); }
 
 EMSCRIPTEN_BINDINGS(threads) {
   emscripten::function("useThreads", useThreads);
-  emscripten::function("useRelaxedSimd", useRelaxedSimd);
+  emscripten::function("useRelaxedSimd", kernels::adoptRelaxedSimd);
   emscripten::function("startWorkers", startWorkers);
   emscripten::function("threadCount", threadCount);
   emscripten::function("runningWorkers", runningWorkers);
+  emscripten::function("hasLostWorker", hasLostWorker);
 }
 
 }  // namespace stridewise

@@ -1,4 +1,5 @@
-// Sets up, builds, and runs the native tests and every tests/**/*.test.js.
+// Sets up, builds, and runs the native tests and every tests/**/*.test.js. With --variants, runs only
+// the tests that compute, on each form of the wasm file.
 import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
@@ -6,6 +7,7 @@ import { buildNativeTests } from './lib/cmake.js';
 import { buildPackage } from './lib/package-build.js';
 import { installPackages } from './lib/packages.js';
 import { announce, main, root, run, ScriptError } from './lib/run.js';
+import { VARIANTS } from './lib/variants.js';
 
 /**
  * @param {string} folder
@@ -28,12 +30,24 @@ function installPeers() {
   }
 }
 
+/** @type {(folders: string[], flags?: string[]) => void} */
+function runTests(folders, flags = []) {
+  const options = ['--test-reporter=spec', `--test-concurrency=${availableParallelism()}`];
+  run(process.execPath, [...flags, '--test', ...options, ...folders.flatMap(findTests)]);
+}
+
 await main(async () => {
   await buildPackage();
   installPeers();
+  if (process.argv.includes('--variants')) {
+    for (const [name, flags] of Object.entries(VARIANTS)) {
+      announce(`JavaScript tests: ${name}`);
+      runTests(['tests/js', 'tests/numpy'], flags);
+    }
+    return;
+  }
   announce('Native tests');
   run(buildNativeTests('native'), []);
   announce('JavaScript tests');
-  const options = ['--test-reporter=spec', `--test-concurrency=${availableParallelism()}`];
-  run(process.execPath, ['--test', ...options, ...findTests('tests')]);
+  runTests(['tests']);
 });

@@ -7,11 +7,15 @@ import { attributed, call } from '../runtime/call.js';
 import { core } from '../runtime/core.js';
 import { readList, readNumber, readString, request } from '../runtime/message.js';
 import { FROM_REPLY } from '../runtime/resource.js';
+import { prepareWorkers } from '../runtime/workers.js';
 import type { TensorType } from '../tensor/type.js';
 import { openFile, reportingFailures, type FileLike, type LoadProgress } from './download.js';
 import { externalEntries, fetchExternal, openExternal } from './external-data.js';
 import { explainingFailure } from './lookalikes.js';
 import { readingFiles } from './sources.js';
+
+/** A model of this size, or with external data, is worth threads from its first run. */
+const LARGE_MODEL_BYTES = 2 ** 22;
 
 /** Options of {@link loadOnnx}. */
 export interface LoadOnnxOptions {
@@ -96,6 +100,7 @@ export async function loadOnnx(model: FileLike, options?: LoadOnnxOptions): Prom
 
     const file = await openFile('the model', model, { signal, onProgress });
     const external = await fetchExternal(entries, file, signal);
+    if (external.size > 0 || file.size >= LARGE_MODEL_BYTES) await prepareWorkers(core());
     signal?.throwIfAborted();
     onProgress?.({ loaded: file.size, total: file.size });
     signal?.throwIfAborted();

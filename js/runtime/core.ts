@@ -22,6 +22,7 @@ export interface Core {
   threadCount(): number;
   startWorkers(): void;
   runningWorkers(): number;
+  hasLostWorker(): boolean;
   /** Set by init.ts, if the memory is shared. `entries` are places in the table of functions. */
   workers?: { start(thread: number, stack: number, ...entries: number[]): void; stop(): void };
 

@@ -60,7 +60,7 @@ const MAX_BYTES = 2 ** 32;
 
 /** kMaxThreads in src/parallel/pool.h. */
 const MAX_THREADS = 64;
-const MAX_DEFAULT_THREADS = 1;
+const MAX_DEFAULT_THREADS = 4;
 
 /** What the first call of `init` fixes. */
 interface Settings {
@@ -99,8 +99,8 @@ export async function init(options?: InitOptions): Promise<void> {
 
 /** Reports the threads and instructions that calls use here. */
 export function engine(): Engine {
-  const workers = core().workers ? core().runningWorkers() : 0;
-  return { threads: core().threadCount(), workers, relaxedSimd };
+  if (!core().workers || core().hasLostWorker()) return { threads: 1, workers: 0, relaxedSimd };
+  return { threads: core().threadCount(), workers: core().runningWorkers(), relaxedSimd };
 }
 
 function checkOptions(options: InitOptions | undefined): InitOptions {

@@ -18,7 +18,7 @@ const WORKER_MAIN = `({ module, memory, stack, thread, entries }, ready) => {
   const [setStack, serve, abandon] = entries.map((entry) => table.get(entry));
   setStack(stack);
   ready();
-  try { serve(thread); } finally { abandon(); }
+  try { serve(thread); } finally { abandon(thread); }
 }`;
 
 /** How long a model's load waits for the workers that it starts. */

@@ -6,7 +6,16 @@ import { lowerFunction } from './lower.js';
 /** @import { Edit } from './lower.js' */
 /** @typedef {{ body: Uint8Array, edits: Edit[] }} Part */
 
-const SECTION = { custom: 0, type: 1, import: 2, function: 3, code: 10, data: 11, dataCount: 12 };
+const SECTION = {
+  custom: 0,
+  type: 1,
+  import: 2,
+  function: 3,
+  start: 8,
+  code: 10,
+  data: 11,
+  dataCount: 12,
+};
 const SHARED_WITH_MAXIMUM = 3;
 
 /** @type {(bytes: ArrayLike<number>, edits?: Edit[]) => Part} */
@@ -109,7 +118,9 @@ function patchOf(edits, wanted) {
  * @returns {Uint8Array}
  */
 export function publishedWasm(linked) {
-  const sections = readSections(linked).filter(({ id }) => id !== SECTION.dataCount);
+  // The linker's start function only zeroes statics: needless in a new memory, and fatal in a worker.
+  const dropped = [SECTION.start, SECTION.dataCount];
+  const sections = readSections(linked).filter(({ id }) => !dropped.includes(id));
   /** @type {(wanted: number) => Reader} */
   const open = (wanted) => new Reader(sections.filter(({ id }) => id === wanted)[0].content);
   const data = mergeData(open(SECTION.data));

@@ -1,7 +1,7 @@
 #include "parallel/pool.h"
 
 #include <algorithm>
-#include <limits>
+#include <array>
 
 #include "base/error.h"
 #include "parallel/job.h"
@@ -29,6 +29,7 @@ struct Pool {
   std::atomic<bool> callerSleeps = false;
   std::atomic<bool> hasFailed = false;
   std::atomic<int> running = 0;
+  std::array<bool, kMaxThreads> isInside{};
 };
 
 constinit Pool pool;
@@ -48,10 +49,15 @@ void leaveJob() {
 /// False if a worker is still inside after some ten seconds, and a hundred times as long as the
 /// whole job should take. Rounds are counted and no clock is read, since a device may be suspended.
 bool closeJob(int64_t cost) {
-  int64_t patience = (10'000 + (cost >> 18)) * (pool.options.callerMaySleep ? 1 : 10);
+  const bool maySleep = pool.options.callerMaySleep;
+  // A round is a nap, or spins for a tenth as long.
+  const int64_t patience = (10'000 + (cost >> 18)) * (maySleep ? 1 : 10);
   uint32_t inside = pool.door.fetch_sub(kDoorOpen) - kDoorOpen;
-  for (; inside != 0 && patience > 0; inside = pool.door.load(), --patience) {
-    if (spinWhile(pool.door, inside) || !pool.options.callerMaySleep) continue;
+  for (int64_t round = 0; inside != 0 && round < patience; inside = pool.door.load(), ++round) {
+    if (round == 0 || !maySleep) {
+      spinWhile(pool.door, inside);
+      continue;
+    }
     pool.callerSleeps.store(true);
     napWhile(pool.door, inside);
     pool.callerSleeps.store(false);
@@ -99,7 +105,9 @@ bool isWorthSharing(int64_t cost) {
          !pool.isBusy.load(std::memory_order_relaxed);
 }
 
-int runningWorkers() { return pool.hasFailed.load() ? 0 : pool.running.load(); }
+int runningWorkers() { return pool.running.load(); }
+
+bool hasLostWorker() { return pool.hasFailed.load(); }
 
 void startWorkers() {
   if (pool.isBusy.exchange(true)) return;
@@ -129,8 +137,10 @@ void serveTasks(int thread) {
   for (;;) {
     const uint32_t number = pool.jobNumber.load();
     if (enterJob()) {
+      pool.isInside[thread] = true;
       catchUpWithHeap(pool.heapSize);
       pool.job.work(thread);
+      pool.isInside[thread] = false;
       leaveJob();
     }
     if (spinWhile(pool.jobNumber, number)) continue;
@@ -140,7 +150,9 @@ void serveTasks(int thread) {
   }
 }
 
-void abandonTask() {
+void abandonTask(int thread) {
+  pool.running.fetch_sub(1);
+  if (!pool.isInside[thread]) return;
   pool.hasFailed.store(true);
   leaveJob();
 }

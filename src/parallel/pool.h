@@ -25,14 +25,16 @@ void setThreadOptions(const ThreadOptions& options);
 /// Starts the workers now, for a host that knows that large work is coming.
 void startWorkers();
 
-/// Those that have started and not been given up.
 int runningWorkers();
+
+/// Whether one has stopped in a task, after which no work is shared.
+bool hasLostWorker();
 
 /// The life of worker number `thread`, from 1 up.
 [[noreturn]] void serveTasks(int thread);
 
-/// For a worker whose task has trapped. The call that it worked for fails.
-void abandonTask();
+/// For a worker that has trapped. The call that it worked for, if any, fails.
+void abandonTask(int thread);
 
 /// What a platform provides: std_threads.cpp natively, and the bindings in wasm.
 namespace host {

@@ -14,9 +14,9 @@ import { readReport } from './page.js';
 const base = '/sub/path/';
 const { project } = installTarball();
 
-test('the browser bundle imports nothing, shares no memory and evaluates no text', () => {
+test('the browser bundle imports nothing and evaluates no text', () => {
   const source = readFileSync(join(project, 'node_modules/stridewise/dist/browser.js'), 'utf8');
-  const forbidden = /\bimport\s*[("'{*]|\brequire\(|["']node:|shared: ?true|\beval\(|new Function/;
+  const forbidden = /\bimport\s*[("'{*]|\brequire\(|["']node:|\beval\(|new Function/;
   assert.equal(source.match(forbidden)?.[0], undefined);
 });
 

@@ -10,8 +10,8 @@
 namespace stridewise::kernels {
 namespace {
 
-/// A tile of the output, held in registers. Eight sums are the most that fit: V8 issues a step's
-/// loads before its arithmetic, and has 15 vector registers on x86-64. Unrolling the loop by
+/// A tile of the output, held in registers. Eight sums are the most that fit on x86-64, where V8
+/// has 15 vector registers and issues a step's loads before its arithmetic. Unrolling the loop by
 /// hand spills for the same reason.
 template <class T, int kRows, int kVectors>
 class GemmTile {
@@ -101,8 +101,9 @@ HWY_NOINLINE Index multiplyTiles(const RowBlock<T>& block, Index begin, const T*
 }
 
 template <class T, int kRows, int kVectors>
-void multiplyAllRows(const RowBlock<T>& block, const T* panel, const GemmOutput<T>& out) {
-  const Index done = multiplyTiles<T, kRows, kVectors>(block, 0, panel, out);
+void multiplyAllRows(const RowBlock<T>& block, const T* panel, const GemmOutput<T>& out,
+                     Index begin = 0) {
+  const Index done = multiplyTiles<T, kRows, kVectors>(block, begin, panel, out);
   if (done < block.rowCount) multiplyTiles<T, 1, kVectors>(block, done, panel, out);
 }
 
@@ -111,12 +112,15 @@ void multiplyAllRows(const RowBlock<T>& block, const T* panel, const GemmOutput<
 template <class T>
 void multiplyPanel(const RowBlock<T>& block, const T* panel, [[maybe_unused]] Index width,
                    const GemmOutput<T>& out) {
+  Index done = 0;
   if constexpr (std::is_same_v<T, float>) {
     if (width == 4) return multiplyAllRows<T, 4, 1>(block, panel, out);
     if (width == 8) return multiplyAllRows<T, 4, 2>(block, panel, out);
     if (width == 12) return multiplyAllRows<T, 2, 3>(block, panel, out);
+    // A fused step takes four cycles, and the larger Arm cores start four in each.
+    if (hasManyRegisters) done = multiplyTiles<T, 4, 4>(block, 0, panel, out);
   }
-  multiplyAllRows<T, 2, 4>(block, panel, out);
+  multiplyAllRows<T, 2, 4>(block, panel, out, done);
 }
 
 template void multiplyPanel(const RowBlock<float>&, const float*, Index, const GemmOutput<float>&);

@@ -224,7 +224,7 @@ class ReduceJob {
 };
 
 /// A tile or a piece has at least this many elements, if the tensor has.
-constexpr Index kLeastReducedAtOnce = 1 << 15;
+constexpr Index kLeastReducedAtOnce = 1 << 16;
 
 /// Tiles and pieces decide the order of a sum, so they depend on sizes alone, never on threads.
 void reduceByTiles(const Tensor& out, const Tensor& x, AxisSet axes, Reduction reduction,

@@ -14,6 +14,13 @@ namespace stridewise::kernels {
 /// they are not. Both ways must give the same integers. The host sets it.
 inline bool hasFastByteDots = false;
 
+/// Whether the processor has 32 vector registers and fused steps, as 64-bit Arm does. The host sets
+/// it. It chooses between tiles that give the same results.
+inline bool hasManyRegisters = false;
+
+/// Sets those two, for a host that has turned relaxed SIMD on.
+void adoptRelaxedSimd();
+
 /// `a * b + sum`. Floats are rounded once or twice, as the processor has it.
 template <class V>
 HWY_INLINE V mulAdd(V a, V b, V sum) {

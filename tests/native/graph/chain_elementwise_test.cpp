@@ -5,6 +5,7 @@
 #include "ops/elementwise/elementwise.h"
 #include "ops/layout/reshape.h"
 #include "support/graphs.h"
+#include "support/threads.h"
 
 namespace stridewise::testing {
 namespace {
@@ -118,6 +119,7 @@ TEST_CASE("float32 chains that stay in registers give the same results", "[chain
 
 TEST_CASE("a chain needs its output and a small scratch", "[chain]") {
   constexpr Index kCount = 1 << 18;
+  const SharedByThreads alone(1);
   Sketch s;
   const ValueId x = s.input({kCount});
   ValueId sum = x;
