@@ -102,7 +102,7 @@ std::vector<Tensor> readFeeds(MessageReader& request, const Signature& signature
     MessageReader ahead = request;
     const auto kind = ahead.next<int>();
     if (kind >= 0) {
-      feeds[i] = readTensor(request);
+      feeds[i] = requireTensor(peekObject(request));
       continue;
     }
     request = ahead;
@@ -120,7 +120,8 @@ void runGraph(MessageReader& request, Reply& reply) {
   Graph& graph = *readShared<Graph>(request);
   std::vector<Tensor> feeds = readFeeds(request, graph.signature());
   const auto unknown = request.next<std::vector<std::string>>();
-  std::vector<Tensor> outputs = graph.run(feeds, request.next<Wanted>(), unknown);
+  std::vector<Tensor> outputs =
+      graph.run(feeds, request.next<Wanted>(), unknown, Graph::Caches::Growing);
   size_t count = 0;
   for (const Tensor& output : outputs)
     count += 2 + (output && isSequence(output) ? output.size() : 0);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "kernels/copy/copy.h"
+
 namespace stridewise::bindings {
 namespace {
 
@@ -39,6 +41,12 @@ Object& claimSlot(Reply& reply) {
   return slot;
 }
 
+Object& objectAt(MessageReader& request) {
+  const auto handle = request.next<Handle>();
+  if (!isLive(handle)) fail(ErrorCode::State, "an argument was used after it was disposed");
+  return objects[handle - 1];
+}
+
 size_t countTensors() { return liveTensors; }
 
 size_t countGraphs() {
@@ -64,10 +72,14 @@ void handOver(Tensor&& tensor, Reply& reply) {
   ++liveTensors;
 }
 
+const Object& peekObject(MessageReader& request) { return objectAt(request); }
+
 const Object& readObject(MessageReader& request) {
-  const auto handle = request.next<Handle>();
-  if (!isLive(handle)) fail(ErrorCode::State, "an argument was used after it was disposed");
-  return objects[handle - 1];
+  Object& object = objectAt(request);
+  if (Tensor* tensor = std::get_if<Tensor>(&object); tensor && tensor->storage().usedBytes() != 0) {
+    *tensor = kernels::copyOf(*tensor);
+  }
+  return object;
 }
 
 const Tensor& requireTensor(const Object& object) {

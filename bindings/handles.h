@@ -39,7 +39,12 @@ void handOver(Object object, Reply& reply);
 void handOver(Tensor&& tensor, Reply& reply);
 
 /// Reads a handle. The reference lasts until the next `reserveHandles` or `handOver`.
+/// A cache that a graph left growing becomes a contiguous tensor of its own here, so no program can
+/// tell that it shared its storage.
 const Object& readObject(MessageReader& request);
+
+/// The same with no such copy, for what neither writes to the tensor nor lets a view of it out.
+const Object& peekObject(MessageReader& request);
 
 /// Throws for a symbolic value, which has no elements.
 const Tensor& requireTensor(const Object& object);

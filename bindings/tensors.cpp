@@ -15,7 +15,7 @@ void allocate(MessageReader& request, Reply& reply) {
 }
 
 void describe(MessageReader& request, Reply& reply) {
-  const Object& object = readObject(request);
+  const Object& object = peekObject(request);
   if (const auto* symbol = std::get_if<Symbol>(&object)) {
     const Program& program = Trace::of(*symbol)->builder().program();
     reply.type(program.values[symbol->id].type, arithmeticNamesOf(program));

@@ -32,6 +32,9 @@ class Storage {
   /// Has `destroy` called on the bytes before they are freed, for an object that was built in them.
   void destroyWith(void (*destroy)(std::byte*)) const { block_->destroy = destroy; }
   bool holdsObject() const { return block_->destroy != nullptr; }
+  /// Of the storage of a growing tensor (ops/layout/append.h); otherwise 0.
+  size_t usedBytes() const { return block_->used; }
+  void setUsedBytes(size_t used) const { block_->used = used; }
   friend bool operator==(const Storage&, const Storage&) = default;
 
   /// Of all storage on this thread.
@@ -45,6 +48,7 @@ class Storage {
     size_t bytes;
     std::byte* data;
     void (*destroy)(std::byte*) = nullptr;
+    size_t used = 0;
   };
 
   static void release(Block* block);

@@ -43,6 +43,8 @@ test('each operator agrees with onnxruntime-web', { skip: skipWithoutPeers() }, 
   for (const sample of samples('static')) {
     // No two runtimes draw the same numbers.
     if (/^(Random|Bernoulli|Multinomial)/.test(sample.opType)) continue;
+    // It refuses the opset of these, and is asked about their twins in com.microsoft.
+    if (/^(LinearAttention|CausalConvWithState)/.test(sample.opType)) continue;
     const session = await ort.InferenceSession.create(sample.model, { logSeverityLevel: 3 });
     await check(sample, await session.run(sample.feeds));
     await session.release();

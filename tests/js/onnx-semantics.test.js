@@ -211,10 +211,10 @@ test("MaxUnpool's indices count in the shape that is asked for", async () => {
   ]);
 });
 
-test('a sequence of length 0 keeps its initial state', async () => {
+test('a sequence of length 0 ends in a state of zeros', async () => {
   const weights = floats([1, 4, 1], 1, 1, 1, 1);
   const constants = [weights, weights, null, ['int32', [1], [0]], floats([1, 1, 1], 0.5)];
-  assert.deepEqual(await apply('LSTM', [[[1]]], constants, {}, ['', 'y']), [[[0.5]]]);
+  assert.deepEqual(await apply('LSTM', [[[1]]], constants, {}, ['', 'y']), [[[0]]]);
 });
 
 test('a backward Slice clamps its start, and takes the largest integer for no end', async () => {

@@ -5,6 +5,7 @@
 #include "graph/ir/rebuild.h"
 #include "graph/optimize/optimize.h"
 #include "kernels/copy/copy.h"
+#include "ops/layout/append.h"
 #include "tensor/container.h"
 
 namespace stridewise {
@@ -27,6 +28,14 @@ Program buildAssuming(const Signature& signature, const Signature::Departures& d
   }
 }
 
+/// Whether it is a growing tensor, and shares storage only with feeds that are its beginning.
+bool mayKeepGrowing(const Tensor& output, std::span<const Tensor> feeds) {
+  return output && isGrowing(output) && std::ranges::all_of(feeds, [&](const Tensor& feed) {
+           return feed.storage() != output.storage() ||
+                  (feed.bytes() == output.bytes() && feed.strides() == output.strides());
+         });
+}
+
 /// Makes an output the caller's own.
 void detachOutput(Tensor& output) {
   if (!output || isAbsent(output)) return;
@@ -38,7 +47,7 @@ void detachOutput(Tensor& output) {
     return;
   }
   const bool ownsItsStorage =
-      output.storage().isUnique() && output.isContiguous() &&
+      output.storage().isUnique() && output.isContiguous() && output.storage().usedBytes() == 0 &&
       output.storage().bytes() == static_cast<size_t>(output.size()) * output.itemSize();
   if (!ownsItsStorage) output = kernels::copyOf(output);
 }
@@ -118,12 +127,14 @@ const std::vector<Type>& Graph::outputTypes() {
 }
 
 std::vector<Tensor> Graph::run(std::span<Tensor> feeds, const Wanted& wanted,
-                               const std::vector<std::string>& unknown) {
+                               const std::vector<std::string>& unknown, Caches caches) {
   if (!wanted.empty() && wanted.size() != program().outputs.size()) {
     fail(ErrorCode::Value, "the graph has ", program().outputs.size(), " outputs");
   }
   std::vector<Tensor> outputs = executorFor(signature_.check(feeds, unknown)).run(feeds, wanted);
-  for (Tensor& output : outputs) detachOutput(output);
+  for (Tensor& output : outputs) {
+    if (caches == Caches::Copied || !mayKeepGrowing(output, feeds)) detachOutput(output);
+  }
   return outputs;
 }
 

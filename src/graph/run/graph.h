@@ -30,6 +30,10 @@ class Graph {
     std::vector<double> seconds;
   };
 
+  /// With `Growing`, an output that `isGrowing` is left so, to be fed to the next run. The caller
+  /// must not write to it.
+  enum class Caches : uint8_t { Copied, Growing };
+
   /// Throws, naming the node, for what is provably wrong.
   explicit Graph(Model source, bool optimize = true);
 
@@ -45,7 +49,8 @@ class Graph {
   /// Takes a feed for each input, as `Signature::check` does. Gives the outputs in the program's
   /// order: row-major, and sharing storage with nothing.
   std::vector<Tensor> run(std::span<Tensor> feeds, const Wanted& wanted,
-                          const std::vector<std::string>& unknown = {});
+                          const std::vector<std::string>& unknown = {},
+                          Caches caches = Caches::Copied);
   /// The same, for all outputs, with each feed looked up by name.
   std::vector<Tensor> run(std::span<const Feed> feeds);
 

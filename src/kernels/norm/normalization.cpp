@@ -262,20 +262,23 @@ void standardizeInto(const Tensor& out, const Tensor& x, AxisRange axes,
                  DType::Float64, steps.sums(block).data(), 1, block.lineCount());
     };
     const auto length = static_cast<double>(block.length());
-    steps.reduce(Reduction::Sum, block, block.from);
-    for (double& sum : steps.sums(block)) sum /= length;
-    record(mean);
-    steps.keepAsCenters(block, DType::Float64);
-    steps.subtractCenters(block);
-    steps.reduce(Reduction::SumSquare, block, block.to);
-    steps.refineDeviations(block);
+    const Plane& deviations = parameters.centers ? block.to : block.from;
+    if (parameters.centers) {
+      steps.reduce(Reduction::Sum, block, block.from);
+      for (double& sum : steps.sums(block)) sum /= length;
+      record(mean);
+      steps.keepAsCenters(block, DType::Float64);
+      steps.subtractCenters(block);
+    }
+    steps.reduce(Reduction::SumSquare, block, deviations);
+    if (parameters.centers) steps.refineDeviations(block);
     for (double& sum : steps.sums(block)) sum = 1 / std::sqrt(sum / length + parameters.epsilon);
     record(inverse);
-    steps.applySums(block, block.to);
+    steps.applySums(block, deviations);
     if (weights) weights->apply(steps, block);
   });
   if (!mean) return;
-  convertInto(parameters.mean, mean);
+  convertInto(parameters.mean, parameters.centers ? mean : Tensor::scalar(0.0F));
   convertInto(parameters.inverseDeviation, inverse);
 }
 

@@ -20,6 +20,8 @@ struct Standardization {
   /// These are filled, both or neither, and have size 1 on the axes of a line.
   Tensor mean;
   Tensor inverseDeviation;
+  /// Otherwise the mean is taken to be zero, which gives RMS normalisation.
+  bool centers = true;
 };
 
 void standardizeInto(const Tensor& out, const Tensor& x, AxisRange axes,

@@ -38,6 +38,17 @@ void lowerLayerNormalization(OnnxNode& node) {
   }
 }
 
+/// ONNX Runtime's SimplifiedLayerNormalization, in this domain too, may also give the inverse RMS.
+void lowerRmsNormalization(OnnxNode& node) {
+  // The statistics are never computed in less than float32.
+  node.ignore("stash_type");
+  const RmsNormalization norm{
+      {node.get<int64_t>("axis", -1), node.get<float>("epsilon", 1e-5F), node.outputCount() > 1}};
+  const ValueIds results = node.emitAll(norm, node.inputs(), norm.layer.givesStatistics ? 3 : 1);
+  node.setOutput(0, node.emit(Cast{}, {results[0], node.input(1)}));
+  if (norm.layer.givesStatistics) node.setOutput(1, results[2]);
+}
+
 void lowerInstanceNormalization(OnnxNode& node) {
   const LayerNormalization standardize{2, node.get<float>("epsilon", 1e-5F)};
   node.expand([=](Expander& e) {
@@ -102,6 +113,8 @@ constexpr auto kNormAdapters = std::to_array<Adapter>({
     {"LogSoftmax", 1, 1, 1, lowerSoftmax},
     {"LpNormalization", 1, 1, 1, lowerLpNormalization},
     {"MeanVarianceNormalization", 9, 1, 1, lowerMeanVarianceNormalization},
+    {"RMSNormalization", 23, 2, 1, lowerRmsNormalization},
+    {"SimplifiedLayerNormalization", 1, 2, {1, 2}, lowerRmsNormalization},
     {"Softmax", 1, 1, 1, lowerSoftmax},
 });
 

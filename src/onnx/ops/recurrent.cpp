@@ -1,13 +1,17 @@
+#include "onnx/ops/recurrent.h"
+
 #include <algorithm>
 #include <array>
 #include <cctype>
 
+#include "base/checked.h"
 #include "onnx/import/adapter.h"
-#include "ops/recurrent/lstm.h"
+#include "ops/recurrent/recurrent.h"
 
 namespace stridewise::onnx {
 namespace {
 
+using kernels::Cell;
 using kernels::CellActivation;
 
 struct ActivationSpelling {
@@ -44,46 +48,73 @@ const ActivationSpelling& findActivation(const OnnxNode& node, std::string_view 
 }
 
 /// Each function in turn takes the next alpha and beta, if it has a use for them.
-void readActivations(OnnxNode& node, Lstm& lstm) {
+void readActivations(OnnxNode& node, Recurrent& layer) {
   const auto names = node.get<std::vector<std::string_view>>("activations", {});
   const auto alphas = node.get<std::vector<float>>("activation_alpha", {});
   const auto betas = node.get<std::vector<float>>("activation_beta", {});
-  if (!names.empty() &&
-      names.size() != (lstm.direction == Lstm::Direction::Bidirectional ? 6 : 3)) {
-    node.refuseAttribute("activations", "without three functions for each direction");
+  const size_t each = static_cast<size_t>(layer.firstCell.kind) + 1;
+  const size_t needed = layer.direction == Recurrent::Direction::Bidirectional ? 2 * each : each;
+  // An RNN's default has two names whatever the direction, and some exporters write that out.
+  if (!names.empty() && names.size() != needed && (each > 1 || names.size() != 2)) {
+    node.refuseAttribute("activations", text("without ", each, " for each direction"));
     return;
   }
-  const std::array slots{&lstm.firstCell.gate,       &lstm.firstCell.candidate,
-                         &lstm.firstCell.output,     &lstm.secondCell.gate,
-                         &lstm.secondCell.candidate, &lstm.secondCell.output};
   auto alpha = alphas.begin();
   auto beta = betas.begin();
   for (size_t i = 0; i < names.size(); ++i) {
+    Cell& cell = i < each ? layer.firstCell : layer.secondCell;
+    CellActivation& slot =
+        *std::array{&cell.gate, &cell.candidate, &cell.output}[each == 1 ? 1 : i % each];
     const ActivationSpelling& spelling = findActivation(node, names[i]);
-    *slots[i] = spelling.defaults;
-    if (spelling.parameters >= 1 && alpha != alphas.end()) slots[i]->alpha = *alpha++;
-    if (spelling.parameters >= 2 && beta != betas.end()) slots[i]->beta = *beta++;
+    slot = spelling.defaults;
+    if (spelling.parameters >= 1 && alpha != alphas.end()) slot.alpha = *alpha++;
+    if (spelling.parameters >= 2 && beta != betas.end()) slot.beta = *beta++;
   }
 }
 
-void lowerLstm(OnnxNode& node) {
+void lowerRecurrent(OnnxNode& node) {
   // It says only whether the first output may be omitted.
   if (node.opset() < 7) node.ignore("output_sequence");
-  Lstm lstm{node.choose<Lstm::Direction>("direction", {"forward", "reverse", "bidirectional"}),
-            node.find<int64_t>("hidden_size"),
-            node.opset() >= 14 && node.get<bool>("layout", false)};
-  lstm.firstCell.clip = node.get<float>("clip", lstm.firstCell.clip);
-  lstm.firstCell.couplesGates = node.get<bool>("input_forget", false);
-  lstm.secondCell = lstm.firstCell;
-  readActivations(node, lstm);
-  node.become(lstm);
+  using enum Cell::Kind;
+  Recurrent layer = readRecurrent(node, node.opType() == "RNN"   ? Rnn
+                                        : node.opType() == "GRU" ? Gru
+                                                                 : Lstm);
+  layer.batchFirst = node.opset() >= 14 && node.get<bool>("layout", false);
+  becomeRecurrent(node, layer, node.inputs());
 }
 
 constexpr auto kRecurrentAdapters = std::to_array<Adapter>({
-    {"LSTM", 1, {3, 8}, {0, 3}, lowerLstm},
+    {"GRU", 1, {3, 6}, {0, 2}, lowerRecurrent},
+    {"LSTM", 1, {3, 8}, {0, 3}, lowerRecurrent},
+    {"RNN", 1, {3, 6}, {0, 2}, lowerRecurrent},
 });
 
 }  // namespace
+
+Recurrent readRecurrent(OnnxNode& node, Cell::Kind kind) {
+  Recurrent layer{
+      node.choose<Recurrent::Direction>("direction", {"forward", "reverse", "bidirectional"}),
+      node.find<int64_t>("hidden_size")};
+  Cell& cell = layer.firstCell;
+  cell.kind = kind;
+  cell.clip = node.get<float>("clip", cell.clip);
+  cell.couplesGates = kind == Cell::Kind::Lstm && node.get<bool>("input_forget", false);
+  cell.resetsProduct = kind == Cell::Kind::Gru && node.get<bool>("linear_before_reset", false);
+  layer.secondCell = cell;
+  readActivations(node, layer);
+  return layer;
+}
+
+void becomeRecurrent(OnnxNode& node, Recurrent layer, ValueIds inputs) {
+  if (layer.hiddenSize) {
+    layer.isPacked = true;
+    const PackGates packer{checkedMultiply(*layer.hiddenSize, layer.firstCell.blocks())};
+    for (const size_t i : {Recurrent::kWeights, Recurrent::kRecurrence}) {
+      inputs[i] = node.emit(packer, {inputs[i]});
+    }
+  }
+  node.become(layer, inputs);
+}
 
 Adapters recurrentAdapters() { return kRecurrentAdapters; }
 

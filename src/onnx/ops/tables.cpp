@@ -4,6 +4,7 @@ namespace stridewise::onnx {
 
 // One table for each file of this folder and of microsoft/. An operator's rows are adjacent, oldest
 // first.
+Adapters attentionAdapters();
 Adapters castAdapters();
 Adapters constantsAdapters();
 Adapters containersAdapters();
@@ -25,11 +26,17 @@ Adapters quantizedAdapters();
 Adapters randomAdapters();
 Adapters recurrentAdapters();
 Adapters reduceAdapters();
+Adapters signalAdapters();
 Adapters sortAdapters();
+Adapters microsoftAttentionAdapters();
+Adapters microsoftElementwiseAdapters();
+Adapters microsoftNormAdapters();
+Adapters microsoftRecurrentAdapters();
 
 std::span<const AdapterTable> adapterTables() {
   // clang-format off
   static const AdapterTable kTables[]{
+      {attentionAdapters()},
       {castAdapters()},
       {constantsAdapters()},
       {containersAdapters()},
@@ -51,7 +58,12 @@ std::span<const AdapterTable> adapterTables() {
       {randomAdapters()},
       {recurrentAdapters()},
       {reduceAdapters()},
+      {signalAdapters()},
       {sortAdapters()},
+      {microsoftAttentionAdapters(), kMicrosoft},
+      {microsoftElementwiseAdapters(), kMicrosoft},
+      {microsoftNormAdapters(), kMicrosoft},
+      {microsoftRecurrentAdapters(), kMicrosoft},
   };
   // clang-format on
   return kTables;

@@ -1,6 +1,7 @@
 #include "ops/norm/normalization.h"
 
 #include "kernels/norm/normalization.h"
+#include "kernels/norm/rms_rows.h"
 #include "shape/axes.h"
 
 namespace stridewise {
@@ -19,6 +20,15 @@ kernels::AxisRange lineAxes(const Tensor& x, int64_t axis, bool toEnd) {
 /// Only x may give up its memory, since the other inputs are read throughout.
 const Tensor& allocateLike(const Tensor& x, Outputs& out) {
   return out.allocateElementwise(std::array{&x});
+}
+
+void standardize(const LayerNormalization& op, bool centers, Inputs in, Outputs& out) {
+  const auto input = [&](size_t i) { return in.has(i) ? in[i] : Tensor(); };
+  const auto statistic = [&](size_t i) { return op.givesStatistics ? out.allocate(i) : Tensor(); };
+  const kernels::Standardization parameters{op.epsilon,   input(1),     input(2),
+                                            statistic(1), statistic(2), centers};
+  kernels::standardizeInto(allocateLike(in[0], out), in[0], lineAxes(in[0], op.axis, true),
+                           parameters);
 }
 
 }  // namespace
@@ -49,13 +59,21 @@ Types LayerNormalization::infer(Operands in) const {
   return {result, statistic, statistic};
 }
 
-void LayerNormalization::run(Inputs in, Outputs& out) const {
-  const auto input = [&](size_t i) { return in.has(i) ? in[i] : Tensor(); };
-  const auto statistic = [&](size_t i) { return givesStatistics ? out.allocate(i) : Tensor(); };
-  const kernels::Standardization parameters{epsilon, input(1), input(2), statistic(1),
-                                            statistic(2)};
-  kernels::standardizeInto(allocateLike(in[0], out), in[0], lineAxes(in[0], axis, true),
-                           parameters);
+void LayerNormalization::run(Inputs in, Outputs& out) const { standardize(*this, true, in, out); }
+
+void RmsNormalization::run(Inputs in, Outputs& out) const {
+  const Tensor& x = in[0];
+  const auto isPlain = [](const Tensor& t) {
+    return t.dtype() == DType::Float32 && t.isContiguous();
+  };
+  const Index length = x.shape().back();
+  if (layer.givesStatistics || !in.has(1) || in.has(2) || x.size() == 0 || !isPlain(x) ||
+      !isPlain(in[1]) || in[1].shape() != Extents{length} || !kernels::suitsRmsRows(length) ||
+      normalizeAxis(layer.axis, x.rank()) != x.rank() - 1) {
+    return standardize(layer, false, in, out);
+  }
+  kernels::normalizeRowsByRms(x.data<float>(), x.size() / length, length, in[1].data<float>(),
+                              layer.epsilon, allocateLike(x, out).data<float>());
 }
 
 }  // namespace stridewise

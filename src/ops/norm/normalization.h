@@ -43,4 +43,14 @@ struct LayerNormalization {
   void run(Inputs in, Outputs& out) const;
 };
 
+/// The same without subtracting the mean, which counts as zero.
+struct RmsNormalization {
+  static constexpr std::string_view kName = "RMSNormalization";
+  LayerNormalization layer;
+
+  auto attributes() { return std::tie(layer); }
+  Types infer(Operands in) const { return layer.infer(in); }
+  void run(Inputs in, Outputs& out) const;
+};
+
 }  // namespace stridewise

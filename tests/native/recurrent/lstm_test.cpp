@@ -1,7 +1,6 @@
-#include "ops/recurrent/lstm.h"
-
 #include <cmath>
 
+#include "ops/recurrent/recurrent.h"
 #include "support/testing.h"
 
 namespace stridewise::testing {
@@ -29,7 +28,7 @@ struct LstmProblem {
   Tensor x, weights, recurrence, bias, lengths, hidden, state, peepholes;
 };
 
-Tensors naiveLstm(const Lstm& op, const LstmProblem& in) {
+Tensors naiveLstm(const Recurrent& op, const LstmProblem& in) {
   const auto at = [](const Tensor& tensor, const Extents& coordinate) {
     return tensor.element<double>(positionOf(tensor.shape(), coordinate));
   };
@@ -43,8 +42,13 @@ Tensors naiveLstm(const Lstm& op, const LstmProblem& in) {
     const Index first = positionOf(in.hidden.shape(), {d, lane[1], 0});
     const auto& cell = d == 0 ? op.firstCell : op.secondCell;
     const auto length = in.lengths.element<Index>(lane[1]);
+    if (length == 0) {
+      std::fill_n(hidden.begin() + first, size, 0);
+      std::fill_n(state.begin() + first, size, 0);
+    }
     for (Index step = 0; step < length; ++step) {
-      const Index t = d == 1 || op.direction == Lstm::Direction::Reverse ? length - 1 - step : step;
+      const Index t =
+          d == 1 || op.direction == Recurrent::Direction::Reverse ? length - 1 - step : step;
       const auto before = hidden;
       for (Index j = 0; j < size; ++j) {
         double& c = state[first + j];
@@ -73,7 +77,7 @@ Tensors naiveLstm(const Lstm& op, const LstmProblem& in) {
 TEST_CASE("LSTM agrees with its equations", "[lstm]") {
   Random random(1);
   for (int trial = 0; trial < 33; ++trial) {
-    Lstm op{static_cast<Lstm::Direction>(trial % 3), {}, random.chance()};
+    Recurrent op{static_cast<Recurrent::Direction>(trial % 3), {}, random.chance()};
     op.firstCell.candidate = {static_cast<ActivationKind>(trial % 11), 0.25F, 0.5F};
     op.firstCell.couplesGates = random.chance(0.3);
     op.secondCell.clip = 0.5F;
@@ -110,11 +114,11 @@ TEST_CASE("LSTM agrees with its equations", "[lstm]") {
 TEST_CASE("LSTM refuses weights and lengths that do not fit", "[lstm]") {
   const auto zeros = [](const Extents& shape) { return Tensor::zeros(DType::Float32, shape); };
   CHECK(errorOf([&] {
-          evaluate(Lstm{}, {zeros({2, 1, 3}), zeros({1, 8, 4}), zeros({1, 8, 2})});
+          evaluate(Recurrent{}, {zeros({2, 1, 3}), zeros({1, 8, 4}), zeros({1, 8, 2})});
         }) == "shape: W must have shape [1, 8, 3], not [1, 8, 4]");
   CHECK(errorOf([&] {
-          evaluate(Lstm{}, {zeros({2, 1, 3}), zeros({1, 8, 3}), zeros({1, 8, 2}), Tensor(),
-                            tensorOf(DType::Int32, {1}, {3})});
+          evaluate(Recurrent{}, {zeros({2, 1, 3}), zeros({1, 8, 3}), zeros({1, 8, 2}), Tensor(),
+                                 tensorOf(DType::Int32, {1}, {3})});
         }) == "value: sequence 0 has length 3, outside 0 to 2");
 }
 

@@ -4,15 +4,17 @@
 #include "graph/optimize/passes/drop_neutral.h"
 #include "graph/optimize/passes/fold_conv_affine.h"
 #include "graph/optimize/passes/fuse_addend.h"
-#include "graph/optimize/passes/fuse_attention.h"
 #include "graph/optimize/passes/fuse_bias.h"
 #include "graph/optimize/passes/fuse_clamp.h"
 #include "graph/optimize/passes/fuse_gelu.h"
-#include "graph/optimize/passes/fuse_layer_norm.h"
 #include "graph/optimize/passes/fuse_one_hot.h"
 #include "graph/optimize/passes/fuse_rescale.h"
 #include "graph/optimize/passes/merge_transposes.h"
 #include "graph/optimize/passes/pack_weights.h"
+#include "graph/optimize/passes/transformer/fuse_attention.h"
+#include "graph/optimize/passes/transformer/fuse_layer_norm.h"
+#include "graph/optimize/passes/transformer/fuse_rotary.h"
+#include "graph/optimize/passes/transformer/grow_caches.h"
 #include "graph/optimize/rewriter.h"
 
 namespace stridewise {
@@ -25,6 +27,7 @@ void rewriteWeights(Program& program) {
 void fuse(Program& program) {
   Rewriter::apply(program, fuseLayerNorm);
   Rewriter::apply(program, fuseGelu);
+  Rewriter::apply(program, fuseRotary);
   Rewriter::apply(program, fuseAttention);
   Rewriter::apply(program, mergeTransposes);
   Rewriter::apply(program, dropNeutralArithmetic);
@@ -34,6 +37,7 @@ void fuse(Program& program) {
   Rewriter::apply(program, fuseBias);
   Rewriter::apply(program, fuseAddend);
   Rewriter::apply(program, fuseClamp);
+  growCaches(program);
 }
 
 void fusePlan(Program& program) { chainElementwise(program); }
