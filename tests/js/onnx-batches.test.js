@@ -72,6 +72,13 @@ function run(graph, batch) {
   ).y;
 }
 
+test('a formula keeps its own numbers exact beside float16', async (t) => {
+  const graph = await load('MeanVarianceNormalization', [[1, 1, 1, 2]], {}, 'float16');
+  t.after(() => graph.dispose());
+  const level = sw.scope(() => graph.run({ x0: [[[[3, 3]]]] }).y.toArray());
+  assert.deepEqual(level.flat(3), [0, 0]);
+});
+
 for (const [opType, shape, operands, attributes] of ROWS) {
   test(`${opType} infers [${shape}], and takes an empty batch and float16`, async (t) => {
     const single = await load(opType, operands, attributes, 'float32');

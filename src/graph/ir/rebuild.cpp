@@ -189,7 +189,8 @@ class Rebuilder {
     const size_t count = program().nodes.size();
     const bool merges = level_ == Simplify::ForTheseInputs && !op.traits().impure;
     for (const ValueId id : node.inputs) {
-      if (merges && id != kNoValue) value(id).weak.reset();
+      // Beside float16 a number stays plain, since its operands may yet be widened.
+      if (merges && id != kNoValue && value(id).type.dtype != DType::Float16) value(id).weak.reset();
     }
     ValueIds outputs = merges ? repeats_.findOrCommit(builder_, std::move(node))
                               : builder_.commit(std::move(node));
