@@ -38,7 +38,8 @@ agreesWithOnnxRuntime('bit operators', (random) => {
 
 agreesWithOnnxRuntime('layout', (random) => {
   const blocksize = random.int(1, 3);
-  const [n, c, h, w] = batched(random, 4);
+  const [n, , h, w] = batched(random, 4);
+  const c = random.pick(1, 2, 3, 17);
   const timeAxis = random.int(0, 1);
   return random.pick(
     {

@@ -168,28 +168,30 @@ RowKernel integerPowerKernelOf(DType exponent) {
   return {integerPowerLoop<T, int64_t>, dtypeOf<T>(), DType::Int64, dtypeOf<T>()};
 }
 
+uint64_t shiftedLeft(uint64_t a, uint64_t count) { return count < 64 ? a << count : 0; }
+
 template <class T>
 T shiftedRight(T a, T count) {
   // In two steps, since one by the whole width is undefined.
   return static_cast<uint64_t>(count) < 64 ? a >> count : a >> 63 >> 1;
 }
 
-/// Narrower integers widen to 64 bits, and wrap back.
-RowKernel bitwiseKernel(BinaryKind kind, bool isSigned) {
-  using V = Vec<uint64_t>;
-  if (kind == BinaryKind::ShiftRight && isSigned) {
+RowKernel bitwiseKernel(BinaryKind kind, DType dtype) {
+  const auto onBits = [&](auto function) {
+    return RowKernel{visitWidth(itemSize(dtype), [&]<class T>() { return lightLoop<T>(function); }),
+                     dtype, dtype, dtype};
+  };
+  if (kind == BinaryKind::BitAnd) return onBits([](auto a, auto b) { return hn::And(a, b); });
+  if (kind == BinaryKind::BitOr) return onBits([](auto a, auto b) { return hn::Or(a, b); });
+  if (kind == BinaryKind::BitXor) return onBits([](auto a, auto b) { return hn::Xor(a, b); });
+  // Narrower integers are shifted in 64 bits, and wrap back.
+  if (kind == BinaryKind::ShiftRight && isSignedInteger(dtype)) {
     return {kScalarLoopOf<int64_t, shiftedRight<int64_t>>, DType::Int64, DType::Int64,
             DType::Int64};
   }
-  const std::array<RowKernel::Loop, 5> loops{
-      lightLoop<uint64_t>([](V a, V b) { return hn::And(a, b); }),
-      lightLoop<uint64_t>([](V a, V b) { return hn::Or(a, b); }),
-      lightLoop<uint64_t>([](V a, V b) { return hn::Xor(a, b); }),
-      scalarLoop<uint64_t, uint64_t,
-                 decltype([](uint64_t a, uint64_t count) { return count < 64 ? a << count : 0; })>,
-      kScalarLoopOf<uint64_t, shiftedRight<uint64_t>>};
-  return {loops[static_cast<size_t>(kind) - static_cast<size_t>(BinaryKind::BitAnd)], DType::UInt64,
-          DType::UInt64, DType::UInt64};
+  return {kind == BinaryKind::ShiftLeft ? kScalarLoopOf<uint64_t, shiftedLeft>
+                                        : kScalarLoopOf<uint64_t, shiftedRight<uint64_t>>,
+          DType::UInt64, DType::UInt64, DType::UInt64};
 }
 
 template <class T>
@@ -222,7 +224,7 @@ RowKernel integerPowerKernel(DType base, DType exponent) {
 }
 
 RowKernel arithmeticKernel(BinaryKind kind, DType dtype) {
-  if (isBitwise(kind)) return bitwiseKernel(kind, isSignedInteger(dtype));
+  if (isBitwise(kind)) return bitwiseKernel(kind, dtype);
   if (kind == BinaryKind::Atan2) {
     return {kScalarLoopOf<double, ::atan2>, DType::Float64, DType::Float64, DType::Float64};
   }

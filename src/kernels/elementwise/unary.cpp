@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "kernels/elementwise/row_loops.h"
-#include "kernels/simd/vector_math.h"
+#include "kernels/simd/vector_angles.h"
 
 namespace stridewise::kernels {
 namespace {
@@ -39,43 +39,6 @@ RowKernel::Loop integerUnaryLoop(UnaryKind kind) {
     if (kind == UnaryKind::Relu) return lightLoop<T>(kRectify);
   }
   return nullptr;
-}
-
-/// Half-turns are taken off in double precision, which is exact enough below 2^20.
-template <bool kCosine>
-HWY_INLINE Floats sineOrCosine(Floats x) {
-  const Tag<float> df;
-  const Tag<double> dd;
-  const Floats magnitude = hn::Abs(x);
-  Vec<uint32_t> parities[2];
-  const auto reduce = [&](Vec<double> a, int half) {
-    const auto rounder = hn::Set(dd, 0x1.8p52);
-    const auto offset = hn::Set(dd, kCosine ? 0.5 : 0.0);
-    const auto rounded = hn::Add(hn::MulAdd(a, hn::Set(dd, std::numbers::inv_pi), offset), rounder);
-    parities[half] = hn::BitCast(Tag<uint32_t>(), rounded);
-    const auto n = hn::Sub(hn::Sub(rounded, rounder), offset);
-    const auto rest = hn::NegMulAdd(n, hn::Set(dd, 0x1.921fb544p1), a);
-    return hn::DemoteTo(hn::Half<Tag<float>>(),
-                        hn::NegMulAdd(n, hn::Set(dd, 0x1.0b4611a626331p-33), rest));
-  };
-  const Floats r = hn::Combine(df, reduce(hn::PromoteUpperTo(dd, magnitude), 1),
-                               reduce(hn::PromoteLowerTo(dd, magnitude), 0));
-  const Floats square = hn::Mul(r, r);
-  const Floats tail = polynomial(square, -0.1666666F, 0.008333069F, -1.9809778e-4F, 2.606103e-6F);
-  const Floats sine = atLeast(atMost(hn::MulAdd(hn::Mul(r, square), tail, r), splat(1)), splat(-1));
-  const auto odd = hn::ShiftLeft<31>(hn::ConcatEven(Tag<uint32_t>(), parities[1], parities[0]));
-  Floats result = hn::Xor(sine, hn::BitCast(df, odd));
-  if constexpr (!kCosine) result = hn::Xor(result, hn::Xor(x, magnitude));
-
-  const auto isHuge = hn::Gt(magnitude, splat(0x1p20F));
-  if (hn::AllFalse(df, isHuge)) return result;
-  alignas(16) float lanes[kLanes<float>];
-  hn::Store(x, df, lanes);
-  STRIDEWISE_PLAIN_LOOP
-  for (float& lane : lanes) {
-    lane = static_cast<float>(kCosine ? std::cos(double{lane}) : std::sin(double{lane}));
-  }
-  return hn::IfThenElse(isHuge, hn::Load(df, lanes), result);
 }
 
 HWY_INLINE Floats softplus(Floats x) {
@@ -205,6 +168,15 @@ RowKernel::Loop floatUnaryLoop(UnaryKind kind) {
       });
     case UnaryKind::Elu:
       return vectorLoop<T, decltype([](V x, V alpha, V beta) { return elu(x, alpha, beta); }), 1>;
+    case UnaryKind::Asin:
+      return transcendentalLoop<T>([](Floats x) { return asin(x); },
+                                   [](double x) { return std::asin(x); });
+    case UnaryKind::Acos:
+      return transcendentalLoop<T>([](Floats x) { return acos(x); },
+                                   [](double x) { return std::acos(x); });
+    case UnaryKind::Atan:
+      return transcendentalLoop<T>([](Floats x) { return atan(x); },
+                                   [](double x) { return std::atan(x); });
     case UnaryKind::IsNaN:
       return maskLoop<T, decltype([](V x) { return hn::Ne(x, x); })>;
     case UnaryKind::IsInf:
@@ -237,8 +209,7 @@ RowKernel unaryKernel(UnaryKind kind, DType input) {
     return {maskLoop<uint8_t, IsFalse>, DType::Bool, DType::Bool, DType::Bool};
   }
   if (kind >= UnaryKind::Tan && kind <= UnaryKind::Atanh) {
-    constexpr auto& kLoops =
-        kLibraryLoops<::tan, ::asin, ::acos, ::atan, ::sinh, ::cosh, ::asinh, ::acosh, ::atanh>;
+    constexpr auto& kLoops = kLibraryLoops<::tan, ::sinh, ::cosh, ::asinh, ::acosh, ::atanh>;
     return {kLoops[static_cast<size_t>(kind) - static_cast<size_t>(UnaryKind::Tan)], DType::Float64,
             DType::Float64, DType::Float64};
   }

@@ -32,11 +32,11 @@ enum class UnaryKind : uint8_t {
   HardSigmoid,  ///< `alpha * x + beta`, clipped to [0, 1].
   HardSwish,
   Elu,  ///< `alpha * (exp(beta * x) - 1)` below zero.
-  // These go through the C library's float64 function, in every dtype.
-  Tan,
   Asin,
   Acos,
   Atan,
+  // These go through the C library's float64 function, in every dtype.
+  Tan,
   Sinh,
   Cosh,
   Asinh,

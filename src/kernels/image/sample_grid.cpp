@@ -67,27 +67,28 @@ struct GridAxis {
 };
 
 struct GridJob {
-  void sample(Index point) const {
+  /// Any point, in any mode.
+  [[gnu::noinline]] void sample(Index image, Index point) const {
     const auto axisCount = static_cast<Index>(axes.size());
     const auto tapsOf = [&](Index axis, PixelTap* taps) {
-      const Index at = point * axisCount + axes[axis].place;
+      const Index at = (image * out.dim(2) + point) * axisCount + axes[axis].place;
       return axes[axis].tapsAt(isSingle ? grid.data<float>()[at] : grid.data<double>()[at], taps);
     };
     std::array<PixelTap, 16> rows;
     std::array<PixelTap, 4> columns;
     rows[0] = {0, 1};
     size_t rowCount = axisCount > 1 ? tapsOf(axisCount - 2, rows.data()) : 1;
-    if (axisCount > 2)
+    if (axisCount > 2) {
       rowCount = crossRows(rows.data(), rowCount, {columns.data(), tapsOf(0, columns.data())});
+    }
+    const PixelTaps down{rows.data(), rowCount};
     const PixelTaps across{columns.data(), tapsOf(axisCount - 1, columns.data())};
-    const Index image = point / pointsPerImage * (images.size() / images.dim(0));
-    const Index channels = images.shape().back();
+    const Index from = image * images.stride(0);
+    const Index to = image * out.stride(0) + point * out.stride(2);
     if (isSingle) {
-      sumOfTaps(out.data<float>() + point * channels, images.data<float>() + image, channels,
-                {rows.data(), rowCount}, across);
+      sumOfTaps(out.data<float>() + to, images.data<float>() + from, channels, down, across);
     } else {
-      sumOfTaps(out.data<double>() + point * channels, images.data<double>() + image, channels,
-                {rows.data(), rowCount}, across);
+      sumOfTaps(out.data<double>() + to, images.data<double>() + from, channels, down, across);
     }
   }
 
@@ -101,11 +102,51 @@ struct GridJob {
     return count * planes.size();
   }
 
+  /// Linear in two float32 axes, where a point with all four of its pixels needs no list of taps.
+  [[gnu::noinline]] void sampleBilinear(Index image, Index begin, Index end) const {
+    const GridAxis rows = axes[0];
+    const GridAxis columns = axes[1];
+    const TapChannels each = channels;
+    const Index inVectors = each.inVectors(kLanes<float>);
+    const Index outStep = out.stride(2);
+    const float* const pixels = images.data<float>() + image * images.stride(0);
+    const float* const points = grid.data<float>() + 2 * image * out.dim(2);
+    float* const results = out.data<float>() + image * out.stride(0);
+    for (Index point = begin; point < end; ++point) {
+      const double y = points[2 * point + rows.place] * rows.scale + rows.shift;
+      const double x = points[2 * point + columns.place] * columns.scale + columns.shift;
+      if (!(y >= 0 && y < static_cast<double>(rows.size - 1) && x >= 0 &&
+            x < static_cast<double>(columns.size - 1))) {
+        sample(image, point);
+        continue;
+      }
+      const auto down = static_cast<float>(y - std::floor(y));
+      const auto right = static_cast<float>(x - std::floor(x));
+      const float* const top =
+          pixels + static_cast<Index>(y) * rows.stride + static_cast<Index>(x) * columns.stride;
+      const auto blend = [&](auto d, Index from, Index to) __attribute__((always_inline)) {
+        const auto mix = [&](auto a, auto b, float share) {
+          return hn::MulAdd(a, hn::Set(d, 1 - share), hn::Mul(b, hn::Set(d, share)));
+        };
+        const auto line = [&](const float* at) {
+          return mix(hn::LoadU(d, at), hn::LoadU(d, at + columns.stride), right);
+        };
+        hn::StoreU(mix(line(top + from), line(top + from + rows.stride), down), d,
+                   results + point * outStep + to);
+      };
+      STRIDEWISE_PLAIN_LOOP
+      for (Index c = 0; c < inVectors; c += kLanes<float>) blend(Tag<float>(), c, c);
+      STRIDEWISE_PLAIN_LOOP
+      for (Index c = inVectors; c < each.count; ++c)
+        blend(hn::FixedTag<float, 1>(), c * each.step, c * each.outStep);
+    }
+  }
+
   const Tensor& out;
   const Tensor& images;
   const Tensor& grid;
   bool isSingle;
-  Index pointsPerImage;
+  TapChannels channels;
   std::span<const GridAxis> axes;
 };
 
@@ -118,24 +159,31 @@ void sampleGrid(const Tensor& out, const Tensor& images, const Tensor& grid,
   std::array<GridAxis, 3> axes;
   STRIDEWISE_PLAIN_LOOP
   for (Index i = 0; i < axisCount; ++i) {
-    const Index size = images.dim(i + 1);
-    axes[i] = {sampling, isSingle, size, images.stride(i + 1), i, 1, 0};
+    const Index size = images.dim(i + 2);
+    axes[i] = {sampling, isSingle, size, images.stride(i + 2), i, 1, 0};
     if (sampling.span == GridSampling::Span::Pixels) continue;
     axes[i].place = axisCount - 1 - i;
     axes[i].shift = static_cast<double>(size - 1) / 2;
     axes[i].scale = axes[i].shift + (sampling.span == GridSampling::Span::Edges ? 0.5 : 0);
   }
-  const Index points = grid.size() / axisCount;
-  const GridJob job{out,
-                    images,
-                    grid,
-                    isSingle,
-                    points / grid.dim(0),
-                    {axes.data(), static_cast<size_t>(axisCount)}};
-  parallelFor(points, (int64_t{images.shape().back()} + 32) << axisCount,
-              [&](Index begin, Index end, int /*thread*/) {
-                for (Index point = begin; point < end; ++point) job.sample(point);
-              });
+  const TapChannels channels{out.dim(1), images.stride(1), out.stride(1)};
+  const GridJob job{out,      images,   grid,
+                    isSingle, channels, {axes.data(), static_cast<size_t>(axisCount)}};
+  const bool isBilinear = isSingle && axisCount == 2 && sampling.mode == GridSampling::Mode::Linear;
+  const Index points = out.dim(2);
+  const auto task = [&](Index begin, Index end, int /*thread*/) {
+    while (begin < end) {
+      const Index first = begin % points;
+      const Index count = isBilinear ? std::min(end - begin, points - first) : 1;
+      if (isBilinear) {
+        job.sampleBilinear(begin / points, first, first + count);
+      } else {
+        job.sample(begin / points, first);
+      }
+      begin += count;
+    }
+  };
+  parallelFor(out.dim(0) * points, (int64_t{channels.count} + 16) << axisCount, task);
 }
 
 }  // namespace stridewise::kernels

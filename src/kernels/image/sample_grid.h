@@ -20,8 +20,8 @@ struct GridSampling {
   Span span = Span::Edges;
 };
 
-/// Reads `images`, [N, spatial..., C] with one to three spatial axes, at the points of `grid`,
-/// [N, ..., axes], into `out`, [N, ..., C]. All are row-major, not empty, and float32 or float64.
+/// Reads `images`, [N, C, spatial...] with one to three spatial axes, at the points of a row-major
+/// `grid`, [N, ..., axes], into `out`, [N, C, points]. None is empty; all are float32, or float64.
 void sampleGrid(const Tensor& out, const Tensor& images, const Tensor& grid, GridSampling sampling);
 
 }  // namespace stridewise::kernels

@@ -82,7 +82,11 @@ void lowerLocalResponseNormalization(OnnxNode& node) {
     const Wire planes =
         prim::reshape(x * x, {e.shape(x, 0, 2), prim::volume(x, 2, prim::requireChannels(x))});
     const Wire means = e.transpose(e(mean, {e.transpose(planes, {0, 2, 1})}), {0, 2, 1});
-    e.output(x / prim::binary(BinaryKind::Pow, e.reshape(means, e.shape(x)) * alpha + bias, beta));
+    const Wire base = e.reshape(means, e.shape(x)) * alpha + bias;
+    // Two roots cost far less than a power, and nearly every model keeps the default.
+    const Wire root = beta == 0.75F ? prim::unary(UnaryKind::Sqrt, base) : Wire();
+    e.output(x / (root ? root * prim::unary(UnaryKind::Sqrt, root)
+                       : prim::binary(BinaryKind::Pow, base, beta)));
   });
 }
 

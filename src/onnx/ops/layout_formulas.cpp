@@ -29,10 +29,21 @@ int64_t readBlockSize(OnnxNode& node) {
   return size;
 }
 
-/// Copies the blocks with the channels innermost, as the convolutions around it like them.
-Wire withChannelsLast(Wire blocks, const Ints& order, std::initializer_list<Wire> sizes) {
+/// Whether x may have at least this many channels.
+bool mayHaveChannels(Wire x, int64_t least) {
+  return x.expander->type(x).dims[1].bounds().max >= least;
+}
+
+/// Moves the six axes of `blocks` into `order`, where the channels end at `channelsEnd`, and merges
+/// them into four. If there are enough to fill vectors, the copy puts the channels innermost, as
+/// the convolutions around it like them.
+Wire mergedBlocks(Wire blocks, Ints order, Index channelsEnd, bool isDeep, Wire batch,
+                  Wire channels, Wire area) {
   Expander& e = *blocks.expander;
-  return e.transpose(prim::reshape(e.transpose(blocks, order), sizes), {0, 3, 1, 2});
+  if (!isDeep) return prim::reshape(e.transpose(blocks, order), {batch, channels, area});
+  std::rotate(order.begin() + 1, order.begin() + channelsEnd, order.end());
+  return e.transpose(prim::reshape(e.transpose(blocks, order), {batch, area, channels}),
+                     {0, 3, 1, 2});
 }
 
 void lowerDepthToSpace(OnnxNode& node) {
@@ -45,9 +56,10 @@ void lowerDepthToSpace(OnnxNode& node) {
     const Wire channels = e.length(x, 1) / (side * side);
     const Wire depth =
         channelsLead ? e.join({channels, side, side}) : e.join({side, side, channels});
-    e.output(withChannelsLast(prim::reshape(x, {e.length(x, 0), depth, e.shape(x, 2)}),
-                              channelsLead ? Ints{0, 4, 2, 5, 3, 1} : Ints{0, 4, 1, 5, 2, 3},
-                              {e.length(x, 0), e.shape(x, 2) * side, channels}));
+    e.output(mergedBlocks(prim::reshape(x, {e.length(x, 0), depth, e.shape(x, 2)}),
+                          channelsLead ? Ints{0, 1, 4, 2, 5, 3} : Ints{0, 3, 4, 1, 5, 2}, 2,
+                          mayHaveChannels(x, 16 * size * size), e.length(x, 0), channels,
+                          e.shape(x, 2) * side));
   });
 }
 
@@ -60,9 +72,10 @@ void lowerSpaceToDepth(OnnxNode& node) {
     const Wire side = e.ints({size});
     const Wire height = e.length(x, 2) / side;
     const Wire width = e.length(x, 3) / side;
-    e.output(withChannelsLast(prim::reshape(x, {e.shape(x, 0, 2), height, side, width, side}),
-                              channelsLead ? Ints{0, 2, 4, 1, 3, 5} : Ints{0, 2, 4, 3, 5, 1},
-                              {e.length(x, 0), height, width, e.length(x, 1) * side * side}));
+    e.output(mergedBlocks(prim::reshape(x, {e.shape(x, 0, 2), height, side, width, side}),
+                          channelsLead ? Ints{0, 1, 3, 5, 2, 4} : Ints{0, 3, 5, 1, 2, 4}, 4,
+                          mayHaveChannels(x, 16), e.length(x, 0), e.length(x, 1) * side * side,
+                          e.join({height, width})));
   });
 }
 

@@ -85,7 +85,7 @@ std::string_view Unary::name() const {
       "Neg",       "Abs",        "Sign",     "Floor", "Ceil",  "Round",     "Relu",
       "Sqrt",      "Reciprocal", "Exp",      "Log",   "Sin",   "Cos",       "Tanh",
       "Erf",       "Sigmoid",    "Softplus", "Gelu",  "Gelu",  "LeakyRelu", "HardSigmoid",
-      "HardSwish", "Elu",        "Tan",      "Asin",  "Acos",  "Atan",      "Sinh",
+      "HardSwish", "Elu",        "Asin",     "Acos",  "Atan",  "Tan",       "Sinh",
       "Cosh",      "Asinh",      "Acosh",    "Atanh", "IsNaN", "IsInf",     "Not"};
   static_assert(kNames.size() == static_cast<size_t>(UnaryKind::Not) + 1);
   return kNames[static_cast<size_t>(kind)];

@@ -3,7 +3,7 @@
 #include "kernels/copy/convert.h"
 #include "kernels/copy/copy.h"
 #include "ops/conv/sliding_window.h"
-#include "ops/layout/shared_layout.h"
+#include "ops/layout/reshape.h"
 
 namespace stridewise {
 
@@ -27,16 +27,26 @@ Types GridSample::infer(Operands in) {
 }
 
 void GridSample::run(Inputs in, Outputs& out) const {
-  const DType dtype = promote(out.dtype(), DType::Float32);
-  const Tensor result = emptyChannelsLast(dtype, out.shape());
-  if (in[0].size() == 0) {
-    kernels::convertInto(result, Tensor::scalar(0.0F));
-  } else if (result.size() > 0) {
-    kernels::sampleGrid(
-        result, channelsLast(in[0], dtype).permuted(channelsLastOrder(in[0].rank())),
-        kernels::contiguous(kernels::converted(in[1], dtype)), {mode, padding, span});
+  const Tensor& x = in[0];
+  const Extents shape = out.shape();
+  if (x.size() == 0 || in[1].size() == 0) {
+    out.set(0, Tensor::zeros(out.dtype(), shape));
+    return;
   }
-  setImageOutput(out, 0, result);
+  const DType dtype = promote(out.dtype(), DType::Float32);
+  const Index points = in[1].size() / in[1].shape().back();
+  // Vectors run along the channels, which is worth a copy of the image only if much of it is read.
+  const bool copies = x.dim(1) >= 4 && x.stride(1) != 1 && points >= x.size() / x.dim(1) / 4;
+  const Tensor images = copies ? channelsLast(x, dtype) : kernels::converted(x, dtype);
+  const Tensor result =
+      images.stride(1) == 1 ? emptyChannelsLast(dtype, shape) : Tensor::empty(dtype, shape);
+  kernels::sampleGrid(reshaped(result, {shape[0], shape[1], points / shape[0]}), images,
+                      kernels::contiguous(kernels::converted(in[1], dtype)), {mode, padding, span});
+  if (images.stride(1) == 1) {
+    setImageOutput(out, 0, result);
+  } else {
+    out.set(0, kernels::converted(result, out.dtype()));
+  }
 }
 
 }  // namespace stridewise

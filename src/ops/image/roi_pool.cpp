@@ -82,7 +82,7 @@ void poolRoiBin(bool sums, const Tensor& result, Index pixel, const Tensor& imag
                 kernels::PixelTaps rows, kernels::PixelTaps columns) {
   (sums ? kernels::sumOfTaps<T>
         : kernels::largestOfTaps<T>)(result.data<T>() + pixel * result.dim(1),
-                                     images.data<T>() + image * images.stride(0), result.dim(1),
+                                     images.data<T>() + image * images.stride(0), {result.dim(1)},
                                      rows, columns);
 }
 

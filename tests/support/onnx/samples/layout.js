@@ -30,6 +30,8 @@ export default [
   ['Slice', 13, [x, ints(-1, 0), ints(-9, 4), ints(1, 2), ints(-1, 3)]],
   ...['DCR', 'CRD'].map((mode) => ['DepthToSpace', 13, [real(2, 8, 2, 3)], { blocksize: 2, mode }]),
   ['SpaceToDepth', 13, [real(2, 3, 4, 6)], { blocksize: 2 }],
+  ['DepthToSpace', 13, [real(1, 64, 1, 2)], { blocksize: 2 }],
+  ['SpaceToDepth', 13, [real(1, 16, 2, 4)], { blocksize: 2 }],
   ['CenterCropPad', 18, [x, ints(7, 2)], { axes: [-1, 1] }],
   ['EyeLike', 9, [real(3, 5)], { k: 1, dtype: 6 }],
   ['ReverseSequence', 10, [x, ints(2, 1, 2)]],
