@@ -190,12 +190,8 @@ class Rebuilder {
     const bool merges = level_ == Simplify::ForTheseInputs && !op.traits().impure;
     for (const ValueId id : node.inputs) {
       // Beside float16 a number stays plain, since its operands may yet be widened.
-<<<<<<< Updated upstream
-      if (merges && id != kNoValue && value(id).type.dtype != DType::Float16) value(id).weak.reset();
-=======
       if (merges && id != kNoValue && value(id).type.dtype != DType::Float16)
         value(id).weak.reset();
->>>>>>> Stashed changes
     }
     ValueIds outputs = merges ? repeats_.findOrCommit(builder_, std::move(node))
                               : builder_.commit(std::move(node));
