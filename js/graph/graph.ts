@@ -85,14 +85,14 @@ export class Graph<Input extends string = string, Output extends string = string
   }
 
   /** The names of `inputs` in their declared order, which an object loses for a name like `'350'`. */
-  get inputNames(): Input[] {
+  get inputNames(): string[] {
     const { inputs, requiredCount } = fetchPorts(this);
-    return inputs.slice(0, requiredCount).map(({ name }) => name as Input);
+    return inputs.slice(0, requiredCount).map(({ name }) => name);
   }
 
   /** The names of `outputs` in their declared order. */
-  get outputNames(): Output[] {
-    return fetchPorts(this).outputNames as Output[];
+  get outputNames(): string[] {
+    return fetchPorts(this).outputNames;
   }
 
   /** The type that a model's file gives each output, which may be stale; `null` if it gives none. */
@@ -124,15 +124,12 @@ export class Graph<Input extends string = string, Output extends string = string
    * plain numbers take the declared dtype. They are checked against the declared types. A model's
    * sequence is an array of tensors, and an absent optional is `null`.
    */
-  run<Wanted extends Output = Output>(
-    feeds: Record<Input, Feed>,
-    options?: RunOptions<Wanted>,
-  ): Record<Wanted, Tensor> {
+  run(feeds: Record<Input, Feed>, options?: RunOptions<Output>): Record<Output, Tensor> {
     const ports = portsOf(this);
     const wanted = encodeWanted(ports, readOptions(options, ['outputs']).outputs);
     const encoded = encodeFeeds(ports, feeds);
     request(core().runGraph, liveHandle(this), encoded, wanted);
-    return readOutputs(ports) as Record<Wanted, Tensor>;
+    return readOutputs(ports) as Record<Output, Tensor>;
   }
 
   /** A copy with those inputs retyped, inferred and folded again. It shares the weights. */

@@ -21,8 +21,8 @@ std::string opsAfterChaining(Program program) {
 std::string chainingChanges(const Program& plain, const std::vector<Tensor>& feeds) {
   Program chained = plain;
   chainElementwise(chained);
-  const std::vector<Tensor> expected = Plan(plain).run(feeds);
-  const std::vector<Tensor> actual = Plan(chained).run(feeds);
+  const std::vector<Tensor> expected = Plan(plain, false).run(feeds);
+  const std::vector<Tensor> actual = Plan(chained, false).run(feeds);
   return difference(actual[0], expected[0]) + difference(actual[1], expected[1]);
 }
 
@@ -37,7 +37,7 @@ TEST_CASE("a node joins the chain that holds all of its readers", "[chain]") {
   CHECK(opsAfterChaining(s.program({y, turned})) == "Exp ElementwiseChain Transpose");
 }
 
-TEST_CASE("what is broadcast, of unknown size or able to fail stays out of chains", "[chain]") {
+TEST_CASE("what may be broadcast, or is able to fail stays out of chains", "[chain]") {
   const auto opsOfPair = [](const Type& left, const Type& right, BinaryKind kind) {
     Sketch s;
     const ValueId negated = s(Unary{UnaryKind::Neg}, {s.input(left)});
@@ -47,7 +47,8 @@ TEST_CASE("what is broadcast, of unknown size or able to fail stays out of chain
   const Type open{DType::Int32, {Dim::named("n")}};
   CHECK(opsOfPair(row, row, BinaryKind::Add) == "ElementwiseChain");
   CHECK(opsOfPair(row, {DType::Int32, {4, 8}}, BinaryKind::Add) == "Neg Add");
-  CHECK(opsOfPair(open, open, BinaryKind::Add) == "Neg Add");
+  CHECK(opsOfPair(open, open, BinaryKind::Add) == "ElementwiseChain");
+  CHECK(opsOfPair(open, {DType::Int32, {Dim::named("m")}}, BinaryKind::Add) == "Neg Add");
   CHECK(opsOfPair(row, row, BinaryKind::Pow) == "Neg Pow");
 }
 
