@@ -11,13 +11,17 @@ namespace {
 
 /// Like a small wasm heap, it fails large allocations, which also keeps each input quick.
 constexpr size_t kLargestAllocation = size_t{1} << 20;
+/// Each trip of a Loop allocates, so this ends one that would go on for ever.
+constexpr size_t kMostAllocations = 100'000;
+size_t allocations = 0;
 bool isExercising = false;
 void (*exercise)(std::string_view) = nullptr;
 
 }  // namespace
 
 void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
-  return isExercising && bytes > kLargestAllocation ? nullptr : std::malloc(bytes);
+  const bool fails = bytes > kLargestAllocation || ++allocations % kMostAllocations == 0;
+  return isExercising && fails ? nullptr : std::malloc(bytes);
 }
 
 void* operator new(size_t bytes) {
@@ -80,6 +84,7 @@ extern "C" size_t LLVMFuzzerCustomMutator(char* data, size_t size, size_t maxSiz
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   using namespace stridewise;
   isExercising = true;
+  allocations = 0;
   fuzz::succeeds([&] { exercise({data, size}); });
   isExercising = false;
   fuzz::require(Storage::liveBytes() == 0, "storage has leaked");

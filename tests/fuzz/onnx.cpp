@@ -4,6 +4,7 @@
 #include "graph/run/graph.h"
 #include "harness.h"
 #include "onnx/import/import.h"
+#include "tensor/container.h"
 
 namespace stridewise::fuzz {
 namespace {
@@ -22,13 +23,20 @@ std::vector<Feed> feedsFor(const Program& program) {
     const Value& input = program.values[id];
     Extents shape = input.type.ranked ? Extents{} : Extents{2, 3};
     for (const Dim& dim : input.type.dims) shape.push_back(sizeFor(dim));
-    feeds.push_back({input.name, patterned(input.type.dtype, shape)});
+    Tensor feed = patterned(input.type.dtype, shape);
+    if (input.type.sequence != Sequence::No)
+      feed = sequenceOf(feed.dtype(), std::array{feed, feed});
+    feeds.push_back(
+        {input.name, input.type.optional && feeds.size() % 2 == 1 ? absentValue() : feed});
   }
   return feeds;
 }
 
 /// A broadcast view needs no memory, so a small model can ask for minutes of honest work.
 bool isQuick(const Program& program) {
+  for (const Node& node : program.nodes) {
+    if (!std::ranges::all_of(node.subgraphs, isQuick)) return false;
+  }
   return std::ranges::all_of(program.values, [](const Value& value) {
     double elements = 1;
     for (const Dim& dim : value.type.dims) elements *= std::max<double>(dim.bounds().min, 1);
@@ -38,6 +46,17 @@ bool isQuick(const Program& program) {
 }
 
 void checkInference(const Type& inferred, const Tensor& actual) {
+  if (isAbsent(actual))
+    return require(inferred.optional, text("inferred ", inferred, ", but got none"));
+  require(isSequence(actual) == (inferred.sequence != Sequence::No),
+          text("inferred ", inferred, ", but got another kind"));
+  if (isSequence(actual)) {
+    for (const Tensor& element : elementsOfSequence(actual)) {
+      require(inferred.sequence == Sequence::Yes, "inferred an empty sequence");
+      checkInference({inferred.dtype, inferred.dims, inferred.ranked}, element);
+    }
+    return;
+  }
   bool holds =
       inferred.dtype == actual.dtype() && (!inferred.ranked || inferred.rank() == actual.rank());
   for (size_t axis = 0; holds && axis < inferred.rank(); ++axis) {
@@ -50,7 +69,7 @@ void checkInference(const Type& inferred, const Tensor& actual) {
 
 void exerciseOnnx(std::string_view input) {
   onnx::ModelBytes files(input);
-  const Program source = onnx::importModel(files);
+  const Model source = onnx::importModel(files);
   for (const bool optimize : {true, false}) {
     succeeds([&] {
       Graph graph(source, optimize);

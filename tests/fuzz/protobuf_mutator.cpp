@@ -8,6 +8,7 @@
 
 #include "harness.h"
 #include "onnx/format/wire.h"
+#include "onnx/import/adapter.h"
 
 namespace stridewise::fuzz {
 namespace {
@@ -45,6 +46,8 @@ class Mutator {
   explicit Mutator(unsigned seed) : random_(seed) {}
 
   std::string mutate(std::string_view bytes) {
+    if (onnx::hasAdapter({}, bytes) || onnx::hasAdapter(onnx::kMicrosoft, bytes))
+      return anyOperator();
     std::vector<Field> fields = fieldsOf(bytes);
     if (fields.empty() || below(100) == 0) return mutateBytes(std::string(bytes));
     // Half the time by size, which leads into the graph.
@@ -72,6 +75,11 @@ class Mutator {
 
  private:
   size_t below(size_t count) { return random_() % count; }
+
+  std::string anyOperator() {
+    const onnx::Adapters rows = onnx::adapterTables()[below(onnx::adapterTables().size())].rows;
+    return std::string(rows[below(rows.size())].opType);
+  }
 
   int64_t awkwardInteger() {
     if (below(3) != 0) return static_cast<int64_t>(below(below(2) == 0 ? 7 : 32)) - 2;

@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as sw from 'stridewise';
 
-await sw.init({ maxBytes: 2 ** 24 });
+await sw.init({ maxBytes: 2 ** 24, threads: 1 });
 
 function patterned({ dtype, shape }) {
   const sizes = (shape ?? [2, 3]).map((size) =>
@@ -24,6 +24,8 @@ const targets = {
   async onnx(bytes) {
     const graph = await sw.loadOnnx(bytes);
     try {
+      // Nothing here could end a Loop that goes on for ever.
+      if (graph.nodes.some(({ op }) => op === 'Loop')) return;
       sw.scope(() => {
         const feeds = Object.entries(graph.inputs).map(([name, type]) => [name, patterned(type)]);
         graph.run(Object.fromEntries(feeds));

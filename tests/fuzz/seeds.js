@@ -1,7 +1,7 @@
 // The first inputs of each target.
 import { readFileSync } from 'node:fs';
-import { model, node, tensor, tensorHeader, value } from '../support/onnx/build.js';
-import { field, message } from '../support/onnx/protobuf.js';
+import { graph, model, node, tensor, tensorHeader, value } from '../support/onnx/build.js';
+import { field, message, valuesOf } from '../support/onnx/protobuf.js';
 import { samples } from '../support/onnx/samples.js';
 
 const ones = (name, ...shape) =>
@@ -57,6 +57,135 @@ const chains = (n) => [
   }),
 ];
 
+const modelsOf = (form, options) => samples(form, options).map((sample) => sample.model);
+
+/** A model's graph, taken apart. */
+function partsOf(bytes) {
+  const [body] = valuesOf(bytes, 7);
+  const namesOf = (tag) => valuesOf(body, tag).map((port) => String(valuesOf(port, 1)[0]));
+  const outputs = namesOf(12);
+  const rebuilt = (nodes, ...functions) =>
+    message(
+      field(1, 10),
+      field(
+        7,
+        graph({
+          nodes,
+          inputs: valuesOf(body, 11),
+          weights: [...valuesOf(body, 5), ...CONTROLS],
+          outputs: outputs.map(outer),
+        }),
+      ),
+      field(8, [...valuesOf(bytes, 8), LOCAL_OPSET]),
+      functions,
+    );
+  return {
+    nodes: valuesOf(body, 1),
+    inputs: namesOf(11),
+    outputs,
+    opsets: valuesOf(bytes, 8),
+    rebuilt,
+  };
+}
+
+const outer = (name) => `outer_${name}`;
+const CONTROLS = [tensor('trips', 'int64', [], [2]), tensor('yes', 'bool', [], [1])];
+const LOCAL_OPSET = message(field(1, 'local'), field(2, 1));
+const counters = [value('trip', 'int64', []), value('on', 'bool', [])];
+const call = (name, ...rest) => node(name, ...rest, { domain: 'local' });
+const functionOf = (name, inputs, outputs, nodes, opsets, ...rest) =>
+  field(
+    25,
+    message(
+      field(1, name),
+      field(4, inputs),
+      field(5, outputs),
+      field(7, nodes),
+      field(9, opsets),
+      field(10, 'local'),
+      rest,
+    ),
+  );
+
+/** Each puts a model's nodes inside something: a function, a branch, a loop. */
+const NESTINGS = [
+  ({ nodes, inputs, outputs, opsets, rebuilt }) =>
+    rebuilt(
+      [call('F', inputs, outputs.map(outer), {})],
+      functionOf('F', inputs, outputs, nodes, opsets),
+    ),
+  ({ nodes, outputs, rebuilt }) => {
+    const branch = { graph: graph({ nodes, outputs }) };
+    const toss = node('RandomUniform', [], ['toss'], { shape: [1], seed: { float: 1 } });
+    return rebuilt([
+      toss,
+      node('Cast', ['toss'], ['heads'], { to: 9 }),
+      node('If', ['heads'], outputs.map(outer), { then_branch: branch, else_branch: branch }),
+    ]);
+  },
+  ({ nodes, outputs, rebuilt }) => {
+    const body = { graph: graph({ nodes, inputs: counters, outputs: ['on', ...outputs] }) };
+    return rebuilt([node('Loop', ['trips', 'yes'], outputs.map(outer), { body })]);
+  },
+];
+
+/** An attribute that takes the value of its function's attribute 'a'. */
+const handedOn = (name) => ({
+  extra: field(5, message(field(1, name), field(20, 2), field(21, 'a'))),
+});
+const nestedFunctions = message(
+  model({ inputs: [value('x', 'float32', ['n2', 3])], nodes: [call('G', ['x'], ['y'], { a: 1 })] }),
+  field(8, LOCAL_OPSET),
+  functionOf(
+    'F',
+    ['x'],
+    ['y'],
+    [node('Softmax', ['x'], ['y'], {}, handedOn('axis'))],
+    [field(2, 21)],
+    field(11, message(field(1, 'a'), field(3, 0), field(20, 2))),
+  ),
+  functionOf(
+    'G',
+    ['x'],
+    ['y'],
+    [
+      node('F', ['x'], ['t'], {}, { ...handedOn('a'), domain: 'local' }),
+      call('F', ['t'], ['y'], {}),
+    ],
+    [field(2, 21), LOCAL_OPSET],
+    field(6, 'a'),
+  ),
+);
+
+/** Loops whose state grows: a tensor, a sequence, and a tensor through a loop within the loop. */
+const carrying = (start, ...steps) => {
+  const body = graph({
+    nodes: steps,
+    inputs: [...counters, field(1, 'state')],
+    outputs: ['on', 'next'],
+  });
+  const loop = node('Loop', ['trips', 'yes', 'first'], ['y'], { body: { graph: body } });
+  return model({
+    inputs: [value('x', 'float32', ['n2', 3])],
+    weights: CONTROLS,
+    nodes: [node(start, ['x'], ['first']), loop],
+  });
+};
+const lengthening = graph({
+  nodes: [node('Concat', ['inner', 'x'], ['longer'], { axis: 0 })],
+  inputs: [value('step', 'int64', []), value('go', 'bool', []), value('inner')],
+  outputs: ['go', 'longer'],
+});
+const carriers = [
+  carrying('Neg', node('Concat', ['state', 'x'], ['next'], { axis: 0 })),
+  carrying(
+    'SequenceConstruct',
+    node('SequenceAt', ['state', 'trip'], ['last']),
+    node('SequenceInsert', ['state', 'last'], ['next']),
+  ),
+  carrying('Neg', node('Loop', ['trip', '', 'state'], ['next'], { body: { graph: lengthening } })),
+];
+
 const storedWeights = [
   message(tensorHeader('y', 'int32', [2]), field(5, [1, -1])),
   message(tensorHeader('y', 'float32', [520]), field(4, new Float32Array(520))),
@@ -73,7 +202,11 @@ function npyFiles() {
 
 export const seeds = {
   onnx: () => [
-    ...['static', 'symbolic', 'constant'].flatMap(samples).map((sample) => sample.model),
+    ...['static', 'symbolic', 'constant'].flatMap((form) => modelsOf(form)),
+    ...['float16', 'float64'].flatMap((floats) => modelsOf('static', { floats })),
+    ...modelsOf('symbolic').map((sample, i) => NESTINGS[i % NESTINGS.length](partsOf(sample))),
+    nestedFunctions,
+    ...carriers,
     ...[1, 'n'].flatMap(chains),
     ...storedWeights,
   ],

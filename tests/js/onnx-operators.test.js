@@ -27,7 +27,7 @@ test('every operator has a sample', () => {
 });
 
 test('each operator gives the same result whether its operands are fed, packed or folded', async () => {
-  const forms = ['symbolic', 'static', 'constant'].map(samples);
+  const forms = ['symbolic', 'static', 'constant'].map((form) => samples(form));
   for (const row of forms[0].keys()) {
     const first = {};
     for (const form of forms) {
@@ -43,8 +43,8 @@ test('each operator agrees with onnxruntime-web', { skip: skipWithoutPeers() }, 
   for (const sample of samples('static')) {
     // No two runtimes draw the same numbers.
     if (/^(Random|Bernoulli|Multinomial)/.test(sample.opType)) continue;
-    // It refuses the opset of these, and is asked about their twins in com.microsoft.
-    if (/^(LinearAttention|CausalConvWithState)/.test(sample.opType)) continue;
+    // It refuses these opsets. onnx-versions.test.js and twins in com.microsoft stand in.
+    if (sample.opset >= 27) continue;
     const session = await ort.InferenceSession.create(sample.model, { logSeverityLevel: 3 });
     await check(sample, await session.run(sample.feeds));
     await session.release();

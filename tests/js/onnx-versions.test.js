@@ -76,3 +76,47 @@ test('Mod of floats takes the sign of the divisor, at zero and infinity too', as
   const rests = await apply('Mod', floats([4], -4, 0, 1, -1), [divisors], {}, 28);
   assert.deepEqual(rests, [2, -0, 1, Infinity]);
 });
+
+const rounded = (values) => values.map((entry) => Number(entry.toPrecision(5)));
+
+test('SwiGLU and GeGLU gate their second input', async () => {
+  const [gate, signal] = [floats([2], 1, -1), floats([2], 2, 10)];
+  assert.deepEqual(
+    rounded(await apply('SwiGLU', gate, [signal], { alpha: { float: 2 } }, 28)),
+    [1.7616, -1.192],
+  );
+  assert.deepEqual(rounded(await apply('GeGLU', gate, [signal])), [1.6827, -1.5866]);
+});
+
+test('Expm1 and Log1p keep what is tiny', async () => {
+  assert.deepEqual(
+    rounded(await apply('Expm1', floats([3], 1e-9, 1, -Infinity), [])),
+    [1e-9, 1.7183, -1],
+  );
+  assert.deepEqual(rounded(await apply('Log1p', floats([3], 1e-9, 1, -1), [])), [
+    1e-9,
+    0.69315,
+    -Infinity,
+  ]);
+});
+
+test('LogCumSumExp neither overflows nor loses an infinity or a NaN', async () => {
+  const x = floats([7], -Infinity, 1000, 1000, Infinity, Infinity, NaN, 1);
+  assert.deepEqual(rounded(await apply('LogCumSumExp', x, [])), [
+    -Infinity,
+    1000,
+    1000.7,
+    Infinity,
+    Infinity,
+    NaN,
+    NaN,
+  ]);
+});
+
+test('MeanVarianceNormalization takes an epsilon from opset 29', async () => {
+  const attributes = { axes: [0], epsilon: { float: 3 } };
+  assert.deepEqual(
+    await apply('MeanVarianceNormalization', floats([2], 1, 3), [], attributes),
+    [-0.25, 0.25],
+  );
+});

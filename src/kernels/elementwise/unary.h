@@ -42,6 +42,8 @@ enum class UnaryKind : uint8_t {
   Asinh,
   Acosh,
   Atanh,
+  Expm1,
+  Log1p,
   // These give a bool.
   IsNaN,
   IsInf,

@@ -14,9 +14,13 @@ void lowerHardSigmoid(OnnxNode& node) {
       Unary{UnaryKind::HardSigmoid, node.get<float>("alpha", 0.2F), node.get<float>("beta", 0.5F)});
 }
 
+/// A second input, if there is one, is what the activation gates.
+void outputGated(Expander& e, Wire gate) { e.output(e.input(1) ? gate * e.input(1) : gate); }
+
 void lowerGelu(OnnxNode& node) {
   const bool approximates = node.choose<bool>("approximate", {"none", "tanh"});
-  node.become(Unary{approximates ? UnaryKind::GeluTanh : UnaryKind::Gelu});
+  const UnaryKind kind = approximates ? UnaryKind::GeluTanh : UnaryKind::Gelu;
+  node.expand([=](Expander& e) { outputGated(e, prim::unary(kind, e.input(0))); });
 }
 
 void lowerElu(OnnxNode& node) {
@@ -45,7 +49,7 @@ void lowerMish(OnnxNode& node) {
 void lowerSwish(OnnxNode& node) {
   const float alpha = node.get<float>("alpha", 1);
   node.expand([=](Expander& e) {
-    e.output(e.input(0) * prim::unary(UnaryKind::Sigmoid, e.input(0) * alpha));
+    outputGated(e, e.input(0) * prim::unary(UnaryKind::Sigmoid, e.input(0) * alpha));
   });
 }
 
@@ -86,6 +90,7 @@ void lowerPReluOfChannels(OnnxNode& node) {
 constexpr auto kActivationAdapters = std::to_array<Adapter>({
     {"Celu", 12, 1, 1, lowerCelu},
     {"Elu", 6, 1, 1, lowerElu},
+    {"GeGLU", 29, 2, 1, lowerGelu},
     {"Gelu", 20, 1, 1, lowerGelu},
     {"HardSigmoid", 6, 1, 1, lowerHardSigmoid},
     {"LeakyRelu", 6, 1, 1, lowerLeakyRelu},
@@ -95,6 +100,7 @@ constexpr auto kActivationAdapters = std::to_array<Adapter>({
     {"Selu", 6, 1, 1, lowerSelu},
     {"Shrink", 9, 1, 1, lowerShrink},
     {"Softsign", 1, 1, 1, lowerSoftsign},
+    {"SwiGLU", 28, 2, 1, lowerSwish},
     {"Swish", 24, 1, 1, lowerSwish},
     {"ThresholdedRelu", 10, 1, 1, lowerThresholdedRelu},
 });

@@ -96,11 +96,12 @@ void lowerLpNormalization(OnnxNode& node) {
 
 void lowerMeanVarianceNormalization(OnnxNode& node) {
   const Ints axes = node.get<Ints>("axes", {0, 2, 3});
+  const float epsilon = node.opset() >= 29 ? node.get<float>("epsilon", 1e-9F) : 1e-9F;
   node.expand([=](Expander& e) {
     const auto centered = [&](Wire x) { return x - prim::reduce(Reduction::Mean, x, axes); };
     // The second pass takes off the rounding of the first mean.
     const Wire deviations = centered(centered(e.input(0)));
-    e.output(deviations / (prim::reduce(Reduction::Std, deviations, axes) + 1e-9));
+    e.output(deviations / (prim::reduce(Reduction::Std, deviations, axes) + epsilon));
   });
 }
 

@@ -75,37 +75,49 @@ void lowerHardmax(OnnxNode& node) {
   });
 }
 
-/// Running products, with the inputs and attributes of `sum`.
-struct CumProd {
-  static constexpr std::string_view kName = "CumProd";
-  CumSum sum;
+/// `log(exp(a) + exp(b))`.
+double addInLogs(double a, double b) {
+  if (std::isinf(a) && a == b) return a;
+  return (a < b ? b : a) + std::log1p(std::exp(-std::fabs(a - b)));
+}
 
-  auto attributes() { return std::tie(sum); }
-  Types infer(Operands in) const { return sum.infer(in); }
+/// Running products, or sums in logarithms, with the inputs and attributes of `sum`.
+struct RunningTotal {
+  CumSum sum;
+  bool multiplies;
+
+  auto attributes() { return std::tie(sum, multiplies); }
+  std::string_view name() const { return multiplies ? "CumProd" : "LogCumSumExp"; }
+  Types infer(Operands in) const {
+    if (!multiplies) requireFloat(in[0], "the input");
+    return sum.infer(in);
+  }
   void run(Inputs in, Outputs& out) const {
     const bool hasFloats = isFloat(out.dtype());
     const Tensor wide = Tensor::empty(hasFloats ? DType::Float64 : DType::UInt64, out.shape());
     kernels::convertInto(wide, in[0]);
     const size_t axis = normalizeAxis(intsOf(in[1]).front(), wide.rank());
-    if (hasFloats) {
-      multiplyAlong<double>(wide, axis);
+    if (!hasFloats) {
+      runAlong<uint64_t>(wide, axis, 1, [](uint64_t a, uint64_t b) { return a * b; });
+    } else if (multiplies) {
+      runAlong<double>(wide, axis, 1, [](double a, double b) { return a * b; });
     } else {
-      multiplyAlong<uint64_t>(wide, axis);
+      runAlong<double>(wide, axis, -INFINITY, addInLogs);
     }
     out.set(0, kernels::converted(wide, out.dtype()));
   }
 
   template <class T>
-  void multiplyAlong(const Tensor& x, size_t axis) const {
+  void runAlong(const Tensor& x, size_t axis, T start, T (*combine)(T, T)) const {
     const Index length = x.dim(axis);
     const Index step = x.stride(axis);
     for (Index line = 0; x.size() > 0 && line < x.size() / length; ++line) {
       T* const first = x.data<T>() + line / step * length * step + line % step;
-      T product = 1;
+      T total = start;
       for (Index i = 0; i < length; ++i) {
         T& element = first[(sum.reverse ? length - 1 - i : i) * step];
-        const T before = std::exchange(product, product * element);
-        element = sum.exclusive ? before : product;
+        const T before = std::exchange(total, combine(total, element));
+        element = sum.exclusive ? before : total;
       }
     }
   }
@@ -113,7 +125,12 @@ struct CumProd {
 
 void lowerRunningTotal(OnnxNode& node) {
   const CumSum sum{node.get<bool>("exclusive", false), node.get<bool>("reverse", false)};
-  node.become(node.opType() == "CumSum" ? Op(sum) : Op(CumProd{sum}));
+  node.become(node.opType() == "CumSum" ? Op(sum) : Op(RunningTotal{sum, true}));
+}
+
+void lowerLogCumSumExp(OnnxNode& node) {
+  node.become(RunningTotal{{}, false},
+              {node.input(0), node.constant(Ints{node.get<int64_t>("axis", 0)})});
 }
 
 constexpr auto kReduceAdapters = std::to_array<Adapter>({
@@ -125,6 +142,7 @@ constexpr auto kReduceAdapters = std::to_array<Adapter>({
     {"GlobalLpPool", 2, 1, 1, lowerGlobalLpPool},
     {"GlobalMaxPool", 1, 1, 1, lowerGlobalPool},
     {"Hardmax", 1, 1, 1, lowerHardmax},
+    {"LogCumSumExp", 29, 1, 1, lowerLogCumSumExp},
     {"ReduceL1", 1, 1, 1, lowerReduce<Reduction::L1>},
     {"ReduceL1", 18, {1, 2}, 1, lowerReduce<Reduction::L1>},
     {"ReduceL2", 1, 1, 1, lowerReduce<Reduction::L2>},

@@ -82,11 +82,11 @@ void runBinary(Binary op, const Tensor& a, const Tensor& b, const Tensor& result
 
 std::string_view Unary::name() const {
   static constexpr std::array kNames{
-      "Neg",       "Abs",        "Sign",     "Floor", "Ceil",  "Round",     "Relu",
-      "Sqrt",      "Reciprocal", "Exp",      "Log",   "Sin",   "Cos",       "Tanh",
-      "Erf",       "Sigmoid",    "Softplus", "Gelu",  "Gelu",  "LeakyRelu", "HardSigmoid",
-      "HardSwish", "Elu",        "Asin",     "Acos",  "Atan",  "Tan",       "Sinh",
-      "Cosh",      "Asinh",      "Acosh",    "Atanh", "IsNaN", "IsInf",     "Not"};
+      "Neg",        "Abs",   "Sign",  "Floor",     "Ceil",        "Round",     "Relu",  "Sqrt",
+      "Reciprocal", "Exp",   "Log",   "Sin",       "Cos",         "Tanh",      "Erf",   "Sigmoid",
+      "Softplus",   "Gelu",  "Gelu",  "LeakyRelu", "HardSigmoid", "HardSwish", "Elu",   "Asin",
+      "Acos",       "Atan",  "Tan",   "Sinh",      "Cosh",        "Asinh",     "Acosh", "Atanh",
+      "Expm1",      "Log1p", "IsNaN", "IsInf",     "Not"};
   static_assert(kNames.size() == static_cast<size_t>(UnaryKind::Not) + 1);
   return kNames[static_cast<size_t>(kind)];
 }

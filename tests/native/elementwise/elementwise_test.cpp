@@ -74,6 +74,10 @@ double naiveUnary(const Unary& op, double x) {
       return std::acosh(x);
     case UnaryKind::Atanh:
       return std::atanh(x);
+    case UnaryKind::Expm1:
+      return std::expm1(x);
+    case UnaryKind::Log1p:
+      return std::log1p(x);
     case UnaryKind::IsNaN:
       return std::isnan(x);
     case UnaryKind::IsInf:

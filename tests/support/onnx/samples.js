@@ -22,15 +22,17 @@ const foreign = ({ dtype, shape, values }) => ({
 });
 
 /**
- * Each sample is `{ name, opType, model, feeds }`. With `form` 'static' the first operand is an input
+ * Each sample is `{ name, opType, opset, model, feeds }`. With `form` 'static' the first operand is an input
  * of known shape; with 'symbolic' every operand is an input, with named sizes; with 'constant' none is.
+ * `floats` retypes the model, but not its feeds.
  */
-export function samples(form) {
+export function samples(form, { floats = 'float32' } = {}) {
   return ROWS.map(([opType, opset, operands, attributes = {}, outputCount = 1], row) => {
     const [inputs, weights, feeds] = [[], [], {}];
     const names = operands.map((operand, i) => {
       if (!operand) return '';
-      const { dtype, shape, values } = operand;
+      const { shape, values } = operand;
+      const dtype = operand.dtype === 'float32' ? floats : operand.dtype;
       const name = `in${i}`;
       if (
         form === 'constant' ||
@@ -56,6 +58,7 @@ export function samples(form) {
     return {
       name,
       opType,
+      opset,
       model: message(model({ opset, inputs, weights, nodes, outputs }), opsetOfDomain),
       feeds,
     };

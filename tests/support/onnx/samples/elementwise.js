@@ -26,6 +26,8 @@ export default [
   ['Acosh', 9, [floats(1, 2.5)]],
   ...each('Elu Celu ThresholdedRelu', 12, [x], { alpha: float(0.7) }),
   ['Swish', 24, [x], { alpha: float(0.7) }],
+  ...each('SwiGLU GeGLU', 29, [x, positive(2, 3, 4)]),
+  ...each('Expm1 Log1p', 29, [positive(5)]),
   ['Shrink', 9, [x], { bias: float(0.25), lambd: float(1) }],
   ...each('BitwiseAnd BitwiseOr BitwiseXor', 18, [whole('int32', 2, 9), whole('int32', 1)]),
   ['BitwiseNot', 18, [whole('uint8', 19)]],

@@ -13,6 +13,7 @@ export default [
   ['CumSum', 14, [x, scalar('int32', 1)], { exclusive: 1, reverse: 1 }],
   ['TopK', 9, [x], { k: 2, axis: 1 }, 2],
   ['TopK', 11, [real(2, 40), ints(3)], { largest: 0 }, 2],
+  ['LogCumSumExp', 29, [x], { axis: -1 }],
   ['CumProd', 26, [x, scalar('int32', 1)], { exclusive: 1, reverse: 1 }],
   ['Hardmax', 11, [x]],
   ['Hardmax', 13, [x], { axis: 1 }],
