@@ -102,6 +102,14 @@ class LineSteps {
   void sumExponentials(const LineBlock& block, std::byte* scratch) {
     reduce(Reduction::Max, block, block.from);
     keepAsCenters(block, dtype());
+    if (scratch == nullptr && block.byRows && dtype() == DType::Float32 && block.length() >= 48) {
+      for (Index i = 0; i < block.lineCount(); ++i) {
+        sums(block)[i] =
+            sumExponentialsOfRow(block.to.row<float>(i), block.from.row<float>(i), block.length(),
+                                 reinterpret_cast<float*>(centers_)[i]);
+      }
+      return;
+    }
     const Reducer& sum = reducerFor(Reduction::Sum, dtype());
     const Index lines = block.lineCount();
     const Index step = kScratchElements / lines;

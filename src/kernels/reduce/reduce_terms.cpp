@@ -1,26 +1,71 @@
 #include "kernels/reduce/reduce_terms.h"
 
 #include <cmath>
+#include <limits>
 
 #include "kernels/simd/vector_math.h"
 
 namespace stridewise::kernels {
 namespace {
 
+constexpr float kLog2OfE = 1.44269504F;
+constexpr float kLeastExponent = -127;
+
+/// `2^exponent = power * 2^fraction`, for an exponent from `kLeastExponent` to 0.
+struct SplitExponent {
+  HWY_INLINE explicit SplitExponent(Floats exponent) {
+    // The sum is rounded to a whole number, whose low bits are the biased exponent, or 0 for -127.
+    const Floats rounder = splat(0x1.8p23F + 127);
+    const Floats rounded = hn::Add(exponent, rounder);
+    fraction = hn::Sub(exponent, hn::Sub(rounded, rounder));
+    power = hn::BitCast(Tag<float>(), hn::ShiftLeft<23>(hn::BitCast(Tag<uint32_t>(), rounded)));
+  }
+
+  Floats fraction;
+  Floats power;
+};
+
+HWY_INLINE Floats exp2OfFraction(Floats f) {
+  const Floats square = hn::Mul(f, f);
+  const Floats high = hn::MulAdd(square, polynomial(f, 0.009671513F, 0.0013264727F),
+                                 polynomial(f, 0.24022242F, 0.055507336F));
+  return hn::MulAdd(square, high, polynomial(f, 1.0F, 0.693147F));
+}
+
 /// `exp(x)` for `x <= 0`, with half the latency of `expNonPositive`, which is what limits this
 /// loop. It rounds `x / ln 2`, an error no larger than the subtraction that gave `x` has made
 /// already.
 HWY_INLINE Floats expOfDeviation(Floats x) {
-  const Floats exponent = atLeast(hn::Mul(x, splat(1.44269504F)), splat(-127.0F));
-  const Floats whole = hn::Round(exponent);
-  const Floats f = hn::Sub(exponent, whole);
-  // The low bits of the sum are the biased exponent of 2^whole, or 0 for -127.
-  const auto biased = hn::BitCast(Tag<uint32_t>(), hn::Add(whole, splat(0x1.8p23F + 127)));
-  const Floats square = hn::Mul(f, f);
-  const Floats high = hn::MulAdd(square, polynomial(f, 0.009671513F, 0.0013264727F),
-                                 polynomial(f, 0.24022242F, 0.055507336F));
-  return hn::Mul(hn::MulAdd(square, high, polynomial(f, 1.0F, 0.693147F)),
-                 hn::BitCast(Tag<float>(), hn::ShiftLeft<23>(biased)));
+  const SplitExponent split(atLeast(hn::Mul(x, splat(kLog2OfE)), splat(kLeastExponent)));
+  return hn::Mul(exp2OfFraction(split.fraction), split.power);
+}
+
+/// Short enough to bound the drift of a float32 sum.
+constexpr Index kExponentialRun = 256;
+
+/// The same for a run of whole vectors, none of them NaN, in two loops: a processor overlaps more
+/// turns of two short chains than of one long one. Gives their sum.
+HWY_INLINE Floats addExponentialRun(float* to, const float* from, Index count, Floats center,
+                                    Floats sums) {
+  const Tag<float> d;
+  const Tag<uint32_t> bits;
+  alignas(16) float powers[kExponentialRun];
+  HWY_UNROLL(1)
+  for (Index i = 0; i < count; i += 4) {
+    const Floats exponent = hn::Mul(hn::Sub(hn::LoadU(d, from + i), center), splat(kLog2OfE));
+    // Negative floats order as their bits do, backwards, and integer units are idle here.
+    const SplitExponent split(hn::BitCast(
+        d, hn::Min(hn::BitCast(bits, exponent), hn::BitCast(bits, splat(kLeastExponent)))));
+    hn::StoreU(split.fraction, d, to + i);
+    hn::Store(split.power, d, powers + i);
+  }
+  HWY_UNROLL(1)
+  for (Index i = 0; i < count; i += 4) {
+    const Floats term = hn::Mul(exp2OfFraction(hn::LoadU(d, to + i)), hn::Load(d, powers + i));
+    hn::StoreU(term, d, to + i);
+    sums = hn::Add(sums, term);
+  }
+  return sums;
 }
 
 HWY_INLINE Vec<double> expOfDeviation(Vec<double> x) {
@@ -90,6 +135,23 @@ void computeTermsOf(Term term, const Plane& to, const Plane& from, Centers cente
 }
 
 }  // namespace
+
+HWY_NOINLINE double sumExponentialsOfRow(float* to, const float* from, Index count, float largest) {
+  const Tag<float> d;
+  const Index whole = count - count % 4;
+  Floats last = hn::Zero(d);
+  // The last vector overlaps the one before, so it is read before that is overwritten.
+  if (whole < count) last = expOfDeviation(hn::Sub(hn::LoadU(d, from + count - 4), splat(largest)));
+  Floats sums = hn::IfThenZeroElse(hn::FirstN(d, whole + 4 - count), last);
+  double total = 0;
+  for (Index i = 0; i < whole; i += kExponentialRun, sums = hn::Zero(d)) {
+    total +=
+        hn::ReduceSum(d, addExponentialRun(to + i, from + i, std::min(kExponentialRun, whole - i),
+                                           splat(largest), sums));
+  }
+  if (whole < count) hn::StoreU(last, d, to + count - 4);
+  return std::isfinite(largest) ? total : std::numeric_limits<double>::quiet_NaN();
+}
 
 void computeTerms(Term term, DType dtype, const Plane& to, const Plane& from, Centers centers) {
   if (dtype == DType::Float32) {

@@ -24,4 +24,8 @@ inline bool isFlatLine(double mean, double squares, double count) {
 /// and a dtype of float32, float64 or int64. `Exp` takes floats that are at most their center.
 void computeTerms(Term term, DType dtype, const Plane& to, const Plane& from, Centers centers);
 
+/// Writes the `Term::Exp` terms of a row of at least four floats about its maximum, and gives their
+/// sum. If that maximum is not finite, the sum is NaN and the terms mean nothing.
+double sumExponentialsOfRow(float* to, const float* from, Index count, float largest);
+
 }  // namespace stridewise::kernels
