@@ -6,7 +6,7 @@ import { installPackages } from '../scripts/lib/packages.js';
 import { main, ScriptError } from '../scripts/lib/run.js';
 import { suites } from './cases/suites.js';
 import { Bench, EFFORTS } from './harness/measure.js';
-import { FLOOR, NAMES, OURS, WLLAMA } from './libraries/index.js';
+import { LIMITS, NAMES, OURS, THREADED, WLLAMA } from './libraries/index.js';
 import { writeDocs } from './report/docs.js';
 import { bestPeer } from './report/figures.js';
 import { load, save } from './report/store.js';
@@ -63,9 +63,9 @@ async function runSuite(bench, suite, { row: pattern, libraries, quick }) {
   for (const row of (await suite.rows()).filter(({ name }) => pattern?.test(name) ?? true)) {
     const key = `${bench.engine.name} ${suite.name} ${row.name}`;
     const peers = libraries ?? (quick && key in winners ? [winners[key]] : suite.libraries);
-    const floor = suite.libraries.filter((library) => library === FLOOR);
+    const beside = suite.libraries.filter((library) => [THREADED, ...LIMITS].includes(library));
     if (process.stderr.isTTY) process.stderr.write(`${suite.name}: ${row.name}\x1b[K\r`);
-    const results = await bench.measure(suite, row, [...new Set([OURS, ...peers, ...floor])]);
+    const results = await bench.measure(suite, row, [...new Set([OURS, ...peers, ...beside])]);
     results.forEach((result, i) => tables[i].rows.push(result));
     if (peers === suite.libraries) winners[key] = bestPeer(results[0]);
   }
@@ -83,9 +83,9 @@ function checkResults({ tables, threads }) {
       `\nThreads busy: ${usage.map(([name, n]) => `${name} ${n.toFixed(2)}`).join(', ')}`,
     );
   }
-  const threaded = usage.find(([, count]) => count > MOST_THREADS);
+  const threaded = usage.find(([name, count]) => name !== THREADED && count > MOST_THREADS);
   if (threaded) throw new ScriptError(`${threaded[0]} used more than one thread`);
-  if (tables.some(({ rows }) => rows.some(({ faults }) => OURS in faults))) {
+  if (tables.some(({ rows }) => rows.some(({ faults }) => OURS in faults || THREADED in faults))) {
     throw new ScriptError('stridewise failed on the rows marked above');
   }
 }

@@ -19,6 +19,12 @@ export interface Input extends InputSpec {
   data: Values;
 }
 
+/** The multiplications and additions of a row's products, counted as the plain method does them. */
+export interface Arithmetic {
+  kind: 'float' | 'integer';
+  operations: number;
+}
+
 /** One workload, as plain data, so that it can be sent to any process. */
 export interface Row {
   name: string;
@@ -30,6 +36,8 @@ export interface Row {
   tolerance?: number;
   /** The first input is read only where the result needs it. */
   sparse?: boolean;
+  /** If arithmetic limits the row, and not memory. */
+  arithmetic?: Arithmetic;
   /** A library whose time is shown, but left out of the ratio. */
   unranked?: string;
   /** The operator as a model, for onnxruntime-web. */
@@ -93,8 +101,8 @@ export interface Measure {
   id: string;
   title: string;
   unit: 'µs' | 'ms' | 'MiB';
-  /** The geometric mean and the lowest ratio to reach. */
-  target?: { mean?: number; least?: number; floorShare?: number };
+  /** The geometric mean and the lowest ratio; or the lowest share of the limit, and gain on two threads. */
+  target?: { mean?: number; least?: number; limitShare?: number; scaling?: number };
   /** A measure of a new process's first call. Without it, the measure is the time of a warm call. */
   cold?(call: FirstCall): number;
 }
@@ -130,6 +138,7 @@ export interface RowResult {
   unranked?: string;
   /** Bytes read and written. */
   bytes?: number;
+  arithmetic?: Arithmetic;
 }
 
 export interface Table extends Omit<Measure, 'cold'> {

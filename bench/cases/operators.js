@@ -99,6 +99,7 @@ const matmul = (m, k, n) => ({
   name: `matmul [${m},${k}] [${k},${n}]`,
   op: 'matmul',
   inputs: [f32([m, k]), f32([k, n])],
+  arithmetic: { kind: 'float', operations: 2 * m * k * n },
   tolerance: ROUNDING,
 });
 
@@ -129,6 +130,8 @@ export const companions = [
   // This row measures the cost of calling a library, which a plain loop does not have.
   row('add', 'add and dispose', [f32([16]), f32([16])], { unranked: PLAIN }),
 ];
+
+export const products = [matmul(1024, 1024, 1024), matmul(512, 768, 3072)];
 
 export const streaming = [
   reduce('sum', f32([2 ** 20])),

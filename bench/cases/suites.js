@@ -1,5 +1,5 @@
 /** @import { Suite } from '../types.js' */
-import { EAGER, EVERYONE, FLOOR, ORT, OURS, PLAIN } from '../libraries/index.js';
+import { EAGER, EVERYONE, FLOOR, ORT, OURS, PLAIN, THREADED, TILE } from '../libraries/index.js';
 import { withOnnx } from './as-onnx.js';
 import { models } from './models.js';
 import * as operators from './operators.js';
@@ -9,8 +9,12 @@ import { shapes } from './shapes.js';
 const MIB = 2 ** 20;
 const BOTH_ENGINES = ['node', 'chromium'];
 
-const operatorSuite = { libraries: [...EVERYONE, FLOOR], reference: PLAIN, engines: BOTH_ENGINES };
-const modelSuite = { rows: models, libraries: [OURS, ORT], reference: ORT };
+const operatorSuite = {
+  libraries: [...EVERYONE, FLOOR, TILE],
+  reference: PLAIN,
+  engines: BOTH_ENGINES,
+};
+const modelSuite = { rows: models, libraries: [OURS, THREADED, ORT, TILE], reference: ORT };
 const chainSuite = { rows: () => [operators.chain], libraries: [OURS, EAGER], reference: EAGER };
 
 /** @type {Suite[]} */
@@ -38,7 +42,7 @@ export const suites = [
     ...operatorSuite,
     name: 'recipes',
     rows: () => recipes,
-    libraries: [OURS, PLAIN],
+    libraries: [OURS, THREADED, PLAIN],
     measures: [{ id: 'recipes', title: 'Recipes', unit: 'µs', target: { least: 1 } }],
   },
   {
@@ -52,9 +56,24 @@ export const suites = [
     ...operatorSuite,
     name: 'streaming',
     rows: () => operators.streaming.map(withOnnx),
-    libraries: [OURS, PLAIN, FLOOR],
+    libraries: [OURS, THREADED, PLAIN, FLOOR],
     measures: [
-      { id: 'streaming', title: 'Streaming operators', unit: 'µs', target: { floorShare: 0.7 } },
+      { id: 'streaming', title: 'Streaming operators', unit: 'µs', target: { limitShare: 0.7 } },
+    ],
+  },
+  {
+    ...operatorSuite,
+    name: 'products',
+    rows: () => operators.products.map(withOnnx),
+    libraries: [OURS, THREADED, ORT, 'tfjs', TILE],
+    reference: ORT,
+    measures: [
+      {
+        id: 'products',
+        title: 'Large products',
+        unit: 'ms',
+        target: { limitShare: 0.9, scaling: 1.8 },
+      },
     ],
   },
   {
@@ -103,6 +122,7 @@ export const suites = [
   {
     ...modelSuite,
     name: 'start-up',
+    libraries: [OURS, THREADED, ORT],
     rows: async () => (await models()).map((row) => ({ ...row, params: { runsOnce: true } })),
     engines: ['node'],
     measures: [

@@ -4,6 +4,7 @@ import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { root } from '../../scripts/lib/run.js';
+import { THREADED } from '../libraries/index.js';
 import { importSupport } from '../support.js';
 
 export const PEERS = '/bench/peers/node_modules';
@@ -22,10 +23,11 @@ const PAGE = `<!doctype html>
 <script type="importmap">${JSON.stringify({ imports: IMPORTS })}</script>
 <script type="module">
   import { createSubject } from '/bench/harness/subject.js';
+  const library = new URLSearchParams(location.search).get('library');
   // Without it, no library can start a second thread.
-  delete globalThis.Worker;
+  if (library !== '${THREADED}') delete globalThis.Worker;
   const host = { processorTime: () => 0, peakBytes: () => 0 };
-  globalThis.subject = createSubject(new URLSearchParams(location.search).get('library'), host);
+  globalThis.subject = createSubject(library, host);
 </script>`;
 
 /** An isolated page has a clock of 5 µs in place of 100. */

@@ -1,6 +1,6 @@
 // Checks and times one row in every library, taking turns so that drift hits them all alike.
 /** @import { Engine, FirstCall, Row, RowResult, Subject, Suite } from '../types.js' */
-import { FLOOR, OURS, PLAIN } from '../libraries/index.js';
+import { FLOOR, NO_PEERS, OURS, PLAIN, THREADED, TILE } from '../libraries/index.js';
 import { difference } from './fingerprint.js';
 import { ARRAY_TYPES, sizeOf } from './inputs.js';
 
@@ -63,9 +63,13 @@ export class Bench {
       if (library === FLOOR) {
         return subject.call('begin', { inputs: [], params: { bytes: bytesMoved(row, expected) } });
       }
+      if (library === TILE)
+        return subject.call('begin', { inputs: [], arithmetic: row.arithmetic });
       const { tolerance = 0 } = row;
       const allowed =
-        tolerance && library !== OURS ? Math.max(tolerance, PEER_TOLERANCE) : tolerance;
+        tolerance && ![OURS, THREADED].includes(library)
+          ? Math.max(tolerance, PEER_TOLERANCE)
+          : tolerance;
       try {
         const call = await subject.call('begin', row);
         const wrong = call && difference(call.outputs, expected.outputs, allowed);
@@ -93,9 +97,8 @@ export class Bench {
     const perMs = suite.measures[0].unit === 'µs' ? 1000 : 1;
     const values = summarise(await this.#warmTimes(libraries, begin, row.unranked));
     for (const name in values) values[name] *= perMs;
-    return [
-      { name: row.name, values, faults, unranked: row.unranked, bytes: bytesMoved(row, expected) },
-    ];
+    const { name, unranked, arithmetic } = row;
+    return [{ name, values, faults, unranked, arithmetic, bytes: bytesMoved(row, expected) }];
   }
 
   /** By library: processor time over elapsed time, which passes 1 if it works on several threads. */
@@ -155,7 +158,7 @@ export class Bench {
 
     const best = (/** @type {string} */ library) => Math.min(...(samples.get(library) ?? []));
     const peers = [...samples.keys()].filter(
-      (library) => ![OURS, FLOOR, unranked].includes(library),
+      (library) => ![...NO_PEERS, unranked].includes(library),
     );
     for (let round = 0; round < rounds; round++) {
       const margin = round < FIRST_ROUNDS ? HOPELESS ** 2 : HOPELESS;

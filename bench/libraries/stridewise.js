@@ -3,7 +3,7 @@ import * as sw from 'stridewise';
 import { feedsInTurn } from './feeds.js';
 import * as recipes from './stridewise-recipes.js';
 
-await sw.init();
+await sw.init({ threads: Number(new URL(import.meta.url).searchParams.get('threads') ?? 1) });
 
 /** @param {sw.Tensor} view */
 function materialise(view) {

@@ -1,18 +1,21 @@
 // What is worked out from the raw results, for the terminal, the docs and the chart alike.
 /** @import { RowResult, Table } from '../types.js' */
-import { FLOOR, OURS } from '../libraries/index.js';
+import { FLOOR, NO_PEERS, OURS, THREADED, TILE } from '../libraries/index.js';
 
 /** The best library besides ours. @param {RowResult} row */
 export const bestPeer = ({ values, unranked }) =>
   Object.keys(values)
-    .filter((library) => ![OURS, FLOOR, unranked].includes(library))
+    .filter((library) => ![...NO_PEERS, unranked].includes(library))
     .sort((a, b) => values[a] - values[b])[0];
 
 /** Above 1, stridewise wins. NaN if either side is missing. @param {RowResult} row */
 export const ratio = (row) => row.values[bestPeer(row)] / row.values[OURS];
 
-/** Our bytes a second, as a share of the copy floor's. @param {RowResult} row */
-export const floorShare = ({ values }) => values[FLOOR] / values[OURS];
+/** Our rate as a share of the bare tile's, or else of the copy floor's. @param {RowResult} row */
+export const limitShare = ({ values }) => (values[TILE] ?? values[FLOOR]) / values[OURS];
+
+/** How many times as fast two threads are as one. @param {RowResult} row */
+export const scaling = ({ values }) => values[OURS] / values[THREADED];
 
 /** Three significant digits. @param {number} value */
 export const digits = (value) =>
@@ -26,13 +29,17 @@ export const percent = (share) => `${Math.round(100 * share)}%`;
 
 /** A table's outcome beside its target. @param {Table} table */
 export function verdict({ rows, target = {} }) {
-  if (target.floorShare) {
-    const least = Math.min(...rows.map(floorShare));
+  if (target.limitShare) {
+    const least = Math.min(...rows.map(limitShare));
     if (Number.isNaN(least)) return undefined;
+    const limit = rows[0].arithmetic ? 'bare tile' : 'copy floor';
+    const gain = Math.min(...rows.map(scaling));
+    /** @type {(value: number) => string} */
+    const onTwo = (value) => (target.scaling ? `, ${times(value)} on two threads` : '');
     return {
-      outcome: `lowest ${percent(least)} of the copy floor`,
-      goal: percent(target.floorShare),
-      met: least >= target.floorShare,
+      outcome: `lowest ${percent(least)} of the ${limit}${onTwo(gain)}`,
+      goal: percent(target.limitShare) + onTwo(target.scaling ?? 0),
+      met: least >= target.limitShare && (!target.scaling || gain >= target.scaling),
     };
   }
   const ratios = rows.map(ratio).filter(Number.isFinite);

@@ -1,9 +1,19 @@
 /** @import { RowResult, Table } from '../types.js' */
-import { FLOOR, NAMES, OURS } from '../libraries/index.js';
-import { bestPeer, digits, floorShare, percent, ratio, times, verdict } from './figures.js';
+import { LIMITS, NAMES, NO_PEERS, OURS } from '../libraries/index.js';
+import { bestPeer, digits, limitShare, percent, ratio, times, verdict } from './figures.js';
 
 /** @type {(value: number, format: (value: number) => string) => string} */
 const show = (value, format) => (Number.isFinite(value) ? format(value) : '–');
+
+/** @type {(row: RowResult, unit: Table['unit']) => string} */
+function rate({ arithmetic, bytes = NaN, values }, unit) {
+  const nanoseconds = values[OURS] * (unit === 'ms' ? 1e6 : 1e3);
+  const name = arithmetic ? { float: 'GFLOPS', integer: 'GOPS' }[arithmetic.kind] : 'GB/s';
+  return show(
+    (arithmetic?.operations ?? bytes) / nanoseconds,
+    (value) => `${digits(value)} ${name}`,
+  );
+}
 
 /**
  * A table's cells, headings first.
@@ -14,7 +24,8 @@ function cells({ rows, unit }, emphasise) {
   const libraries = NAMES.filter((library) =>
     rows.some(({ values, faults }) => library in values || library in faults),
   );
-  const timed = libraries.filter((library) => library !== FLOOR);
+  const timed = libraries.filter((library) => !LIMITS.includes(library));
+  const peers = timed.filter((library) => !NO_PEERS.includes(library));
   /** @type {[string, (row: RowResult) => string][]} */
   const columns = timed.map((library) => [
     library,
@@ -22,15 +33,15 @@ function cells({ rows, unit }, emphasise) {
       if (library in row.faults) return 'fails';
       const text = show(row.values[library], digits);
       if (library === row.unranked) return `(${text})`;
-      return timed.length > 2 && library === bestPeer(row) ? emphasise(text) : text;
+      return peers.length > 1 && library === bestPeer(row) ? emphasise(text) : text;
     },
   ]);
   columns.unshift([`Workload (${unit})`, (row) => row.name]);
   columns.push(['Ratio', (row) => show(ratio(row), times)]);
-  if (libraries.includes(FLOOR)) {
+  if (timed.length < libraries.length) {
     columns.push(
-      ['GB/s', ({ bytes = NaN, values }) => show(bytes / values[OURS] / 1000, digits)],
-      ['Of floor', (row) => show(floorShare(row), percent)],
+      ['Rate', (row) => rate(row, unit)],
+      ['Of limit', (row) => show(limitShare(row), percent)],
     );
   }
   return [
