@@ -30,6 +30,13 @@ void locate(MessageReader& request, Reply& reply) {
   reply.address(tensor.isContiguous() ? tensor.bytes() : nullptr);
 }
 
+/// It only peeks, since reading a growing cache would give that a storage of its own.
+void sharesMemory(MessageReader& request, Reply& reply) {
+  const Tensor& a = requireTensor(peekObject(request));
+  const Tensor& b = requireTensor(peekObject(request));
+  reply.number(a.storage() == b.storage());
+}
+
 /// One element, as a number and as the halves of a 64-bit integer.
 void element(MessageReader& request, Reply& reply) {
   const Tensor& tensor = readTensor(request);
@@ -50,6 +57,7 @@ EMSCRIPTEN_BINDINGS(tensors) {
   expose<allocate>("allocate");
   expose<describe>("describe");
   expose<locate>("locate");
+  expose<sharesMemory>("sharesMemory");
   expose<element>("element");
   emscripten::function("promote", promoteCodes);
 }

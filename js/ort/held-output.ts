@@ -37,9 +37,13 @@ export class Store {
   readonly type: Type;
   shape: Shape;
 
-  constructor(tensor: HeapTensor) {
+  /** The name of the output that it was made for. */
+  readonly output: string;
+
+  constructor(output: string, tensor: HeapTensor) {
+    this.output = output;
     this.tensor = tensor;
-    this.type = tensor.dtype as Type;
+    this.type = tensor.dtype;
     this.shape = tensor.shape;
     // Vue then leaves it unwrapped.
     Object.seal(this);

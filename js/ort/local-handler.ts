@@ -5,6 +5,7 @@ import {
   keep,
   loadOnnx,
   scope,
+  sharesMemory,
   Tensor as HeapTensor,
   type Dimension,
   type Graph,
@@ -81,14 +82,22 @@ function compute(graph: Graph, feeds: Feeds, sources: Source[], names: readonly 
   return names.map((name) => keep(outputs[name]));
 }
 
+/** An output shares memory with a feed only if it grew from it in place. */
+function storeFor(name: string, result: HeapTensor, earlier: Store | undefined): Store {
+  if (!earlier?.tensor || !sharesMemory(earlier.tensor, result)) return new Store(name, result);
+  earlier.grow(result);
+  return earlier;
+}
+
 function run(graph: Graph, holder: Holder, feeds: Feeds, names: readonly string[]): Tensor[] {
   const sources = sourcesOf(feeds);
   const fed = new Set(sources.filter((source) => source instanceof Store));
   holder.keepOnly(fed);
   for (const store of fed) holder.hold(store);
 
-  const outputs = scope(() => compute(graph, feeds, sources, names)).map((result) => {
-    const store = new Store(result);
+  const earlier = new Map(Array.from(fed, (store) => [store.output, store]));
+  const outputs = scope(() => compute(graph, feeds, sources, names)).map((result, i) => {
+    const store = storeFor(names[i], result, earlier.get(names[i]));
     holder.hold(store);
     return tensorOfHeld(new HeldOutput(store));
   });

@@ -29,6 +29,7 @@ export interface Core {
   readonly allocate: Command;
   readonly describe: Command;
   readonly locate: Command;
+  readonly sharesMemory: Command;
   readonly element: Command;
 
   readonly apply: Command;

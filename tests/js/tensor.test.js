@@ -139,3 +139,14 @@ test('printing shows the dtype, the shape and elided values', () => {
   small.dispose();
   assert.equal(String(small), 'Tensor (disposed)');
 });
+
+test('sharesMemory tells views from copies', () => {
+  const x = sw.zeros([2, 3]);
+  const others = [x, x.at(1), x.transpose(), x.copy(), sw.zeros([2, 3])];
+  assert.deepEqual(
+    others.map((other) => x.sharesMemory(other)),
+    [true, true, true, false, false],
+  );
+  assert.equal(sw.sharesMemory(sw.zeros([0]), sw.zeros([0])), false);
+  assert.throws(() => sw.sharesMemory(x, [1]), { code: 'value' });
+});

@@ -53,6 +53,17 @@ test('a hundred sessions leave nothing on the heap, and their outputs outlive th
   for (const cache of caches) assert.deepEqual(cache.data, cacheOf([0, 1, 2]));
 });
 
+test('a cache that is fed back leaves the heap only when its storage is outgrown', async (t) => {
+  const session = await InferenceSession.create(decoder);
+  const copies = t.mock.method(sw.Tensor.prototype, 'toTypedArray');
+  const cache = await generate(session, 1000);
+  const copied = copies.mock.calls.reduce((sum, { result }) => sum + result.length, 0);
+  // The logits come to as much as the cache. A copy of it for each token would be 500 times that.
+  assert.ok(copied >= cache.size && copied < 6 * cache.size, `${copied / cache.size} times`);
+  assert.deepEqual(cache.data, cacheOf(Array.from({ length: 1000 }, (_, id) => id)));
+  await session.release();
+});
+
 test('every cache stays right, whichever is extended, read, changed or disposed', async () => {
   const action = fc.constantFrom('extend', 'extend', 'extend', 'read', 'change', 'dispose', 'swap');
   // Mostly the latest cache, as in generation; sometimes an earlier one, as in a search.

@@ -10,7 +10,9 @@ import { followed, lend } from '../../convert/lent-views.js';
 import { asTensor, type TensorLike } from '../../convert/operands.js';
 import type { ArrayOf, DTypeOf, Nested, ScalarOf } from '../../convert/result-types.js';
 import { owning } from '../../runtime/ownership.js';
-import { Tensor } from '../../tensor/tensor.js';
+import { core } from '../../runtime/core.js';
+import { readNumber, request } from '../../runtime/message.js';
+import { handleOf, Tensor } from '../../tensor/tensor.js';
 
 /** What {@link toArray} gives for any dtype. */
 export type NestedScalars = Scalar | NestedScalars[];
@@ -120,4 +122,16 @@ export function view<X extends Tensor>(x: X): ArrayOf<X, ArrayBufferLike> {
   if (!(x instanceof Tensor)) refuse('x', 'a tensor', x);
   if (!locate(x)) throw new TensorError('value', 'the tensor is not contiguous; copy() it first');
   return lend(heapView(x), x) as never;
+}
+
+/**
+ * Whether two tensors use one storage, even if they share no element: as a view and its source do, or
+ * a key-value cache and the output that grew from it in place.
+ */
+export function sharesMemory(a: Tensor, b: Tensor): boolean {
+  const handles = [a, b].map((x) =>
+    handleOf(x instanceof Tensor ? x : refuse('each argument', 'a tensor', x)),
+  );
+  request(core().sharesMemory, ...handles);
+  return readNumber() === 1;
 }
