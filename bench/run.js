@@ -24,7 +24,7 @@ const USAGE = `Usage: npm run bench -- [options]
 --quick         minima of a few short samples, against the peer that last won each row
 --chromium      in Chromium in place of Node
 --no-build      measures dist/ as it is
---write-docs    measures nothing: puts the last whole runs into docs/performance.md`;
+--write-docs    measures nothing: puts the last whole runs into the README and the manual`;
 
 /** Above this, a library was working on more than one thread. */
 const MOST_THREADS = 1.5;

@@ -11,6 +11,10 @@ export const bestPeer = ({ values, unranked }) =>
 /** Above 1, stridewise wins. NaN if either side is missing. @param {RowResult} row */
 export const ratio = (row) => row.values[bestPeer(row)] / row.values[OURS];
 
+/** The geometric mean. @param {number[]} ratios */
+export const meanRatio = (ratios) =>
+  Math.exp(ratios.reduce((sum, r) => sum + Math.log(r), 0) / ratios.length);
+
 /** Our rate as a share of the bare tile's, or else of the copy floor's. @param {RowResult} row */
 export const limitShare = ({ values }) => (values[TILE] ?? values[FLOOR]) / values[OURS];
 
@@ -44,7 +48,7 @@ export function verdict({ rows, target = {} }) {
   }
   const ratios = rows.map(ratio).filter(Number.isFinite);
   if (ratios.length === 0) return undefined;
-  const mean = Math.exp(ratios.reduce((sum, r) => sum + Math.log(r), 0) / ratios.length);
+  const mean = meanRatio(ratios);
   const least = Math.min(...ratios);
   const goals = [target.mean && `mean ${target.mean}×`, target.least && `lowest ${target.least}×`];
   return {

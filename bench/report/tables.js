@@ -73,13 +73,17 @@ export function terminalTable(table) {
   ].join('\n');
 }
 
+/**
+ * @param {string[][]} lines headings first
+ * @param {string} [rule] under each heading but the first
+ */
+export function markdown([headings, ...rows], rule = '---') {
+  const lines = [headings, headings.map((_, i) => (i === 0 ? '---' : rule)), ...rows];
+  return lines.map((line) => `| ${line.join(' | ')} |`).join('\n');
+}
+
 /** @param {Table} table */
 export function markdownTable(table) {
   const [headings, ...rows] = cells(table, (text) => `**${text}**`);
-  const lines = [
-    headings,
-    headings.map((_, i) => (i === 0 ? '---' : '--:')),
-    ...rows.map(([name, ...rest]) => [`\`${name}\``, ...rest]),
-  ];
-  return lines.map((line) => `| ${line.join(' | ')} |`).join('\n');
+  return markdown([headings, ...rows.map(([name, ...rest]) => [`\`${name}\``, ...rest])], '--:');
 }
