@@ -16,6 +16,19 @@ constexpr Index kKeysPerPanel = kPanelWidth<float>;
 constexpr Index kKeysPerPiece = 32;
 constexpr std::array<float, kKeysPerPanel> kNoScoreBias{};
 
+/// Reads a float of each cache line of adjacent rows. Wasm cannot prefetch, but with nothing
+/// between them these loads all wait for memory at once, which the loops that compute keep them
+/// from doing.
+HWY_NOINLINE void fetchRows(const Matrix<float>& rows) {
+  if (rows.rowStride != rows.columns) return;
+  const volatile float* const end = rows.at(rows.rows, 0);
+  HWY_UNROLL(1)
+  for (const volatile float* at = rows.data; end - at > 16; at += 32) {
+    [[maybe_unused]] const float first = at[0];
+    [[maybe_unused]] const float second = at[16];
+  }
+}
+
 /// The dot products of a query with contiguous keys, four at a time.
 HWY_NOINLINE void dotKeys(const float* query, const Matrix<float>& keys, Index begin, Index end,
                           float* scores) {
@@ -89,10 +102,11 @@ HWY_NOINLINE void AttentionProducts::multiplyKeys(const float* const* queries, I
     }
   } else {
     for (Index key = begin; key < end; key += kKeysPerPiece) {
+      const Index count = std::min(kKeysPerPiece, end - key);
+      fetchRows(keys.transposed().rowRange(key, count));
       STRIDEWISE_PLAIN_LOOP
       for (Index row = 0; row < rows; ++row) {
-        dotKeys(queries[row], keys, key, std::min(key + kKeysPerPiece, end),
-                scores + row * scoreStride);
+        dotKeys(queries[row], keys, key, key + count, scores + row * scoreStride);
       }
     }
   }
@@ -105,6 +119,7 @@ HWY_NOINLINE void AttentionProducts::multiplyValues(Index rows, Index begin, Ind
   for (Index row = 0; row < rows; ++row) weights[row] = scores + row * scoreStride;
   for (Index key = begin, count = 0; key < end; key += count) {
     count = std::min(panels != nullptr ? kGemmBlockDepth : kKeysPerPiece, end - key);
+    if (panels == nullptr) fetchRows(values.rowRange(key, count));
     for (Index column = 0, width = 0; column < values.columns; column += width) {
       const Index left = values.columns - column;
       if (panels != nullptr) {

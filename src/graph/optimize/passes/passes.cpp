@@ -11,6 +11,7 @@
 #include "graph/optimize/passes/fuse_rescale.h"
 #include "graph/optimize/passes/merge_transposes.h"
 #include "graph/optimize/passes/pack_weights.h"
+#include "graph/optimize/passes/transformer/flatten_mask.h"
 #include "graph/optimize/passes/transformer/fuse_attention.h"
 #include "graph/optimize/passes/transformer/fuse_layer_norm.h"
 #include "graph/optimize/passes/transformer/fuse_rotary.h"
@@ -28,6 +29,7 @@ void fuse(Program& program) {
   Rewriter::apply(program, fuseLayerNorm);
   Rewriter::apply(program, fuseGelu);
   Rewriter::apply(program, fuseRotary);
+  Rewriter::apply(program, flattenMask);
   Rewriter::apply(program, fuseAttention);
   Rewriter::apply(program, mergeTransposes);
   Rewriter::apply(program, dropNeutralArithmetic);
