@@ -4,6 +4,7 @@ import { withOnnx } from './as-onnx.js';
 import { models } from './models.js';
 import * as operators from './operators.js';
 import { recipes } from './recipes.js';
+import { sequences } from './sequences.js';
 import { shapes } from './shapes.js';
 
 const MIB = 2 ** 20;
@@ -111,6 +112,13 @@ export const suites = [
     name: 'models',
     engines: BOTH_ENGINES,
     measures: [{ id: 'models', title: 'Models', unit: 'ms', target: { mean: 1.5, least: 1 } }],
+  },
+  {
+    ...modelSuite,
+    name: 'sequences',
+    rows: sequences,
+    engines: BOTH_ENGINES,
+    measures: [{ id: 'sequences', title: 'Attention, recurrence and signals', unit: 'ms' }],
   },
   {
     ...modelSuite,
