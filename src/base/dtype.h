@@ -31,17 +31,47 @@ inline constexpr size_t kDTypeCount = 12;
 /// through `view()`: non-zero is true. Kernels write only 0 and 1.
 enum class Bool8 : uint8_t { False, True };
 
-constexpr size_t itemSize(DType dtype) {
-  constexpr std::array<uint8_t, kDTypeCount> kSizes{1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 4, 8};
-  return kSizes[static_cast<size_t>(dtype)];
+/// From the narrowest to the widest, as promotion ranks them.
+enum class DTypeKind : uint8_t { Bool, Unsigned, Signed, Float };
+
+struct DTypeTraits {
+  DTypeKind kind;
+  uint8_t bytes;
+  const char* name;
+};
+
+/// One row for each `DType`. Nothing else gives a meaning to the order of that enum.
+inline constexpr std::array<DTypeTraits, kDTypeCount> kDTypeTraits{{
+    {DTypeKind::Bool, 1, "bool"},
+    {DTypeKind::Signed, 1, "int8"},
+    {DTypeKind::Signed, 2, "int16"},
+    {DTypeKind::Signed, 4, "int32"},
+    {DTypeKind::Signed, 8, "int64"},
+    {DTypeKind::Unsigned, 1, "uint8"},
+    {DTypeKind::Unsigned, 2, "uint16"},
+    {DTypeKind::Unsigned, 4, "uint32"},
+    {DTypeKind::Unsigned, 8, "uint64"},
+    {DTypeKind::Float, 2, "float16"},
+    {DTypeKind::Float, 4, "float32"},
+    {DTypeKind::Float, 8, "float64"},
+}};
+
+constexpr const DTypeTraits& traitsOf(DType dtype) {
+  return kDTypeTraits[static_cast<size_t>(dtype)];
 }
 
-constexpr bool isFloat(DType dtype) { return dtype >= DType::Float16; }
-constexpr bool isSignedInteger(DType dtype) {
-  return dtype >= DType::Int8 && dtype <= DType::Int64;
+/// The dtype of that kind and size, which must exist.
+constexpr DType dtypeWith(DTypeKind kind, size_t bytes) {
+  size_t i = 0;
+  while (kDTypeTraits[i].kind != kind || kDTypeTraits[i].bytes != bytes) ++i;
+  return static_cast<DType>(i);
 }
+
+constexpr size_t itemSize(DType dtype) { return traitsOf(dtype).bytes; }
+constexpr bool isFloat(DType dtype) { return traitsOf(dtype).kind == DTypeKind::Float; }
+constexpr bool isSignedInteger(DType dtype) { return traitsOf(dtype).kind == DTypeKind::Signed; }
 constexpr bool isUnsignedInteger(DType dtype) {
-  return dtype >= DType::UInt8 && dtype <= DType::UInt64;
+  return traitsOf(dtype).kind == DTypeKind::Unsigned;
 }
 constexpr bool isInteger(DType dtype) { return isSignedInteger(dtype) || isUnsignedInteger(dtype); }
 
@@ -64,8 +94,9 @@ constexpr DType dtypeOf() {
     return sizeof(T) == 4 ? DType::Float32 : DType::Float64;
   } else {
     static_assert(std::is_integral_v<T> && !std::is_same_v<T, bool>);
-    constexpr int kFirst = static_cast<int>(std::is_signed_v<T> ? DType::Int8 : DType::UInt8);
-    return static_cast<DType>(kFirst + __builtin_ctz(sizeof(T)));
+    constexpr DType kDType =
+        dtypeWith(std::is_signed_v<T> ? DTypeKind::Signed : DTypeKind::Unsigned, sizeof(T));
+    return kDType;
   }
 }
 
