@@ -238,3 +238,24 @@ test('noop_with_empty_axes skips the reduction, but not the step before it', asy
     assert.deepEqual((await reduce('ReduceSumSquare')).flat(), [4, 9, 25, 49]);
   }
 });
+
+test('Gemm transposes, scales and adds, in floats and integers', async () => {
+  for (const to of [1, 7, 10, 11]) {
+    const gemm = async (attributes) => {
+      const weights = [
+        tensor('m', 'float32', [2, 2], [1, 2, 3, 4]),
+        tensor('n', 'float32', [2, 1], [10, 20]),
+      ];
+      const nodes = [
+        node('Cast', ['m'], ['a'], { to }),
+        node('Cast', ['n'], ['c'], { to }),
+        node('Gemm', ['a', 'a', 'c'], ['sum'], attributes),
+        node('Cast', ['sum'], ['y'], { to: 1 }),
+      ];
+      return (await runOnce(model({ nodes, weights }))).y.flat();
+    };
+    const scaled = { alpha: { float: 2 }, beta: { float: 0.5 }, transA: 1 };
+    assert.deepEqual(await gemm(scaled), [25, 33, 38, 50]);
+    assert.deepEqual(await gemm({ beta: { float: 0 }, transB: 1 }), [5, 11, 11, 25]);
+  }
+});

@@ -79,6 +79,10 @@ size_t Expander::rank(Wire x) const {
   return known.rank();
 }
 
+void Expander::requireRank(Wire x, size_t rank, std::string_view role) const {
+  if (x) stridewise::requireRank(builder_->program().values[x.id].type, rank, role);
+}
+
 int64_t Expander::size(Wire x, int64_t axis) const {
   const size_t place = normalizeAxis(axis, rank(x));
   const Dim known = type(x).dims[place];

@@ -75,7 +75,8 @@ class Expander {
   size_t rank(Wire x) const;
   int64_t size(Wire x, int64_t axis) const;
   Tensor value(Wire x) const;
-  /// This one never does.
+  /// These never do. The first throws only if the rank is known to be another.
+  void requireRank(Wire x, size_t rank, std::string_view role) const;
   bool isConstant(Wire x) const { return builder_->program().constantOf(x.id) != nullptr; }
 
   /// For `Expansion`.

@@ -232,7 +232,7 @@ class Rebuilder {
 Program rebuildSubgraph(const Program& source, Operands inputs, Simplify level) {
   Folder folder;
   // Only the first stage sees the weights as given; later allowances would compound.
-  if (level == Simplify::ForAnyInputs) folder.allowWidening(source);
+  if (level == Simplify::ForAnyInputs) folder.expectWeights(source);
   return Rebuilder(level, folder, 0).build(source, inputs);
 }
 

@@ -1,19 +1,16 @@
 #include "graph/optimize/optimize.h"
 
 #include "graph/ir/rebuild.h"
-#include "graph/optimize/constant_pool.h"
 #include "graph/optimize/passes/passes.h"
+#include "graph/optimize/weights/pack_weights.h"
 #include "graph/optimize/widen_halves.h"
 
 namespace stridewise {
 
 Program prepareForAnyInputs(Program source) {
   source = rebuild(source, Simplify::ForAnyInputs);
-  ConstantPool pool;
-  forEachProgram(source, [&](Program& program) {
-    rewriteWeights(program);
-    pool.share(program);
-  });
+  forEachProgram(source, rewriteWeights);
+  packWeights(source);
   return source;
 }
 

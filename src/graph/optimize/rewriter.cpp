@@ -11,7 +11,7 @@ Rewriter::Rewriter(Program& program)
       uses_(program.countUses()),
       nodes_(std::move_iterator(program.nodes.begin()), std::move_iterator(program.nodes.end())) {}
 
-void Rewriter::apply(Program& program, Pass pass) {
+void Rewriter::apply(Program& program, const Pass& pass) {
   Rewriter rewriter(program);
   for (NodeId& id = rewriter.offered_; id < program.nodes.size(); ++id) {
     Node& node = rewriter.nodes_[id];

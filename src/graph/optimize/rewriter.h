@@ -12,10 +12,10 @@ namespace stridewise {
 /// in order; it looks back at the producers of its inputs, and replaces the last node of a pattern.
 class Rewriter {
  public:
-  using Pass = void (*)(Rewriter& rewriter, const Node& node);
+  using Pass = std::function<void(Rewriter& rewriter, const Node& node)>;
 
   /// Offers each node to the pass, then drops what became dead.
-  static void apply(Program& program, Pass pass);
+  static void apply(Program& program, const Pass& pass);
 
   const Type& typeOf(ValueId id) const { return program_->values[id].type; }
   /// Null unless it is a constant. The pointer lasts until `addConstant` or `replace`.

@@ -2,199 +2,204 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
+#include "kernels/matmul/packed_lanes.h"
+#include "kernels/matmul/packed_product.h"
+#include "kernels/matmul/product_blocks.h"
+#include "kernels/quantized/byte_tile.h"
 #include "kernels/simd/barriers.h"
+#include "parallel/parallel.h"
 
 namespace stridewise::kernels {
 namespace {
 
-/// Flipping this bit turns an int8 into the uint8 that is 128 higher, and back.
-constexpr std::uint8_t kByteSignBit = 0x80;
-/// The size of two rows of a panel.
-constexpr Index kBytesPerPair = 2 * kBytePanelWidth;
+constexpr Index kByteBlockRows = 64;
 /// This much of the left operand stays in the second-level cache while panels stream past it.
-constexpr Index kWidenedBlockBytes = Index{192} * 1024;
+constexpr Index kPreparedBlockBytes = Index{192} * 1024;
 
-using Int32s = Vec<std::int32_t>;
-using Int16s = Vec<std::int16_t>;
-
-HWY_INLINE Int32s addPairProducts(Int32s sums, Int16s a, Int16s b) {
-  return hn::Add(sums, hn::WidenMulPairwiseAdd(Tag<std::int32_t>(), a, b));
-}
-
-HWY_NOINLINE void widenByteRow(const std::uint8_t* bytes, Index count, std::uint8_t flip,
-                               std::int32_t zeroPoint, std::int32_t* pairs) {
-  const Tag<std::int16_t> wide;
-  const Tag<std::int32_t> paired;
-  const hn::Full64<std::uint8_t> narrow;
-  const std::int32_t offset = zeroPoint + flip;
-  Int32s sums = hn::Zero(paired);
-  Index k = 0;
-  HWY_UNROLL(1)
-  for (; k + 8 <= count; k += 8) {
-    const Int16s raised =
-        hn::Xor(hn::PromoteTo(wide, hn::LoadU(narrow, bytes + k)), hn::Set(wide, flip));
-    const Int16s values = hn::Sub(raised, hn::Set(wide, static_cast<std::int16_t>(offset)));
-    sums = addPairProducts(sums, values, hn::Set(wide, 1));
-    hn::StoreU(hn::BitCast(paired, values), paired, pairs + k / 2);
-  }
-  auto sum = static_cast<std::uint32_t>(hn::ReduceSum(paired, sums));
-  const auto next = [&](Index i) -> std::uint32_t {
-    const auto value = static_cast<std::uint32_t>(i < count ? (bytes[i] ^ flip) - offset : 0);
-    sum += value;
-    return value & 0xFFFFU;
+/// Writes the values under the window at one position, tap by tap.
+HWY_NOINLINE void gatherByteWindow(const ByteRows& left, Index position, uint8_t* out) {
+  const Window& window = *left.window;
+  const auto& [depth, height, width] = window.axes;
+  const Index channels = left.depth / window.taps();
+  const auto start = [&](const WindowAxis& axis) {
+    const Index first = position % axis.output * axis.stride - axis.padBegin;
+    position /= axis.output;
+    return first;
   };
-  HWY_UNROLL(1)
-  for (; k < count; k += 2) pairs[k / 2] = static_cast<std::int32_t>(next(k) | next(k + 1) << 16U);
-  pairs[pairCount(count)] = static_cast<std::int32_t>(sum);
-}
-
-/// Of each eight columns, the last four are the high bytes, which are signed.
-constexpr bool isHighColumn(Index column) { return column % 8 >= 4; }
-
-HWY_NOINLINE void packBytePanel(const ByteMatrix& right, Index column, std::uint8_t* panel) {
-  const Tag<std::uint8_t> tag;
-  const Tag<std::uint16_t> both;
-  const Matrix<std::uint8_t> matrix = right.bytes;
-  const Index width = std::min(kBytePanelWidth, matrix.columns - column);
-  const bool isWhole = width == kBytePanelWidth && matrix.columnStride == 1;
-  const auto order =
-      hn::Dup128VecFromValues(tag, 0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15);
-  const auto flips = hn::Set(both, right.isSigned ? kByteSignBit : kByteSignBit << 8U);
-  const auto load = [&](Index row) {
-    if (row == matrix.rows) return hn::Zero(both);
-    const std::uint8_t* bytes = matrix.at(row, column);
-    std::array<std::uint8_t, kBytePanelWidth> gathered{};
-    if (!isWhole) {
-      HWY_UNROLL(1)
-      for (Index i = 0; i < width; ++i) gathered[i] = bytes[i * matrix.columnStride];
-      bytes = gathered.data();
+  const Index x = start(width);
+  const Index y = start(height);
+  const Index z = start(depth);
+  const bool linesAreContiguous = channels == window.channels && width.dilation == 1 && x >= 0 &&
+                                  x + width.kernel <= width.input;
+  const Index tapsAtOnce = linesAreContiguous ? width.kernel : 1;
+  const Index length = tapsAtOnce * channels;
+  const auto isInside = [](Index at, const WindowAxis& axis) { return at >= 0 && at < axis.input; };
+  STRIDEWISE_PLAIN_LOOP
+  for (Index i = 0; i < depth.kernel; ++i) {
+    STRIDEWISE_PLAIN_LOOP
+    for (Index j = 0; j < height.kernel; ++j) {
+      const Index plane = z + i * depth.dilation;
+      const Index line = y + j * height.dilation;
+      STRIDEWISE_PLAIN_LOOP
+      for (Index k = 0; k < width.kernel; k += tapsAtOnce, out += length) {
+        const Index column = x + k * width.dilation;
+        if (isInside(plane, depth) && isInside(line, height) && isInside(column, width)) {
+          const Index pixel =
+              ((position * depth.input + plane) * height.input + line) * width.input + column;
+          copyValues(out, left.data + pixel * window.channels, length);
+        } else {
+          std::memset(out, left.zeroPoint, static_cast<size_t>(length));
+        }
+      }
     }
-    return hn::Xor(hn::BitCast(both, hn::TableLookupBytes(hn::LoadU(tag, bytes), order)), flips);
-  };
-  HWY_UNROLL(1)
-  for (Index row = 0; row < matrix.rows; row += 2, panel += kBytesPerPair) {
-    const auto first = load(row);
-    const auto second = load(row + 1);
-    hn::StoreU(hn::BitCast(tag, hn::InterleaveLower(both, first, second)), tag, panel);
-    hn::StoreU(hn::BitCast(tag, hn::InterleaveUpper(both, first, second)), tag, panel + 16);
   }
 }
 
-/// One panel, and where its columns of the result start.
-struct BytePanelProduct {
-  const std::uint8_t* panel;
-  Index pairs;
-  Index width;
-  std::array<std::int32_t, kBytePanelWidth> zeroPoints;
-  std::int32_t* out;
-  Index outStride;
+/// With the rows' sums, these turn a tile's sums of stored bytes into the true ones.
+struct ByteCorrections {
+  std::array<int32_t, kPackedWidth> perRowSum;
+  std::array<int32_t, kPackedWidth> constants;
+  std::array<float, kPackedWidth> scales;
 };
 
-/// The sums of one row with eight columns.
-struct ByteSums {
-  Int32s mixed = hn::Zero(Tag<std::int32_t>());
-  Int32s high = hn::Zero(Tag<std::int32_t>());
-
-  HWY_INLINE void add(Int16s left, const std::uint8_t* panel) {
-    const Int16s right = hn::BitCast(Tag<std::int16_t>(), hn::LoadU(Tag<std::uint8_t>(), panel));
-    mixed = addPairProducts(mixed, left, right);
-    high = addPairProducts(high, left, hn::ShiftRight<8>(right));
-  }
-
-  HWY_INLINE void store(Int32s rowSum, const std::int32_t* zeroPoints, std::int32_t* out) const {
-    const Tag<std::int32_t> tag;
-    const Int32s low = hn::Sub(mixed, hn::ShiftLeft<8>(high));
-    hn::StoreU(hn::NegMulAdd(rowSum, hn::LoadU(tag, zeroPoints), low), tag, out);
-    hn::StoreU(hn::NegMulAdd(rowSum, hn::LoadU(tag, zeroPoints + 4), high), tag, out + 4);
-  }
-};
-
-/// Multiplies `kRows` rows from `first` on, with their sums in registers.
-template <int kRows>
-HWY_NOINLINE void multiplyByteTile(const std::int32_t* widened, Index first,
-                                   const BytePanelProduct& product) {
-  const Tag<std::int32_t> tag;
-  const std::int32_t* left[kRows];
-  for (int row = 0; row < kRows; ++row) left[row] = widened + (first + row) * (product.pairs + 1);
-  ByteSums sums[kRows][2];
-  const std::uint8_t* panel = product.panel;
-  HWY_UNROLL(1)
-  for (const std::int32_t* const end = left[0] + product.pairs; left[0] != end;) {
-    keepAsPointer(panel);
-    for (int row = 0; row < kRows; ++row) {
-      const Int16s pair = hn::BitCast(Tag<std::int16_t>(), hn::Set(tag, *left[row]++));
-      sums[row][0].add(pair, panel);
-      sums[row][1].add(pair, panel + 16);
+/// Corrects [rows, 16] sums in place, and leaves them scaled floats if `scales` says so.
+HWY_NOINLINE void correctByteSums(const ByteCorrections& corrections, const int32_t* rowSums,
+                                  Index rows, bool scales, int32_t* sums) {
+  const PanelRow<int32_t> perRowSum = loadPanelRow<int32_t>(corrections.perRowSum.data());
+  const PanelRow<int32_t> constants = loadPanelRow<int32_t>(corrections.constants.data());
+  STRIDEWISE_PLAIN_LOOP
+  for (Index i = 0; i < rows; ++i, sums += kPackedWidth) {
+    keepAsPointer(sums);
+    PanelRow<int32_t> row = loadPanelRow<int32_t>(sums);
+    const auto rowSum = hn::Set(Tag<int32_t>(), rowSums[i]);
+    for (size_t j = 0; j < 4; ++j) {
+      row[j] = hn::NegMulAdd(rowSum, perRowSum[j], hn::Add(row[j], constants[j]));
     }
-    panel += kBytesPerPair;
-  }
-  HWY_UNROLL(2)
-  for (int row = 0; row < kRows; ++row) {
-    std::int32_t* const out = product.out + (first + row) * product.outStride;
-    std::array<std::int32_t, kBytePanelWidth> edge;
-    std::int32_t* const target = product.width == kBytePanelWidth ? out : edge.data();
-    const Int32s rowSum = hn::Set(tag, *left[row]);
-    sums[row][0].store(rowSum, product.zeroPoints.data(), target);
-    sums[row][1].store(rowSum, product.zeroPoints.data() + 8, target + 8);
-    if (target != out) copyValues(out, target, product.width);
+    if (scales) {
+      const PanelRow<float> factors = loadPanelRow<float>(corrections.scales.data());
+      for (size_t j = 0; j < 4; ++j) {
+        row[j] =
+            hn::BitCast(Tag<int32_t>(), hn::Mul(hn::ConvertTo(Tag<float>(), row[j]), factors[j]));
+      }
+    }
+    storePanelRow(row, sums);
   }
 }
+
+class ByteProduct {
+ public:
+  ByteProduct(const ByteRows& left, const BytePanels& right, const ByteProductOutput& out)
+      : left_(left),
+        right_(right),
+        out_(out),
+        flip_(left.isSigned != (dot_ == ByteDot::SignedQuads) ? kByteSignBit : 0),
+        rowBytes_(preparedRowBytes(dot_, left.depth)),
+        blockRows_(std::clamp<Index>(kPreparedBlockBytes / rowBytes_ / 4 * 4, 4, kByteBlockRows)),
+        scratch_(int64_t{std::min(blockRows_, left.count) + 1} * rowBytes_) {}
+
+  void run() const {
+    forEachProductBlock({left_.count, right_.columns, left_.depth, blockRows_, kPackedWidth},
+                        [&](const ProductBlock& part, int thread) { multiply(part, thread); });
+  }
+
+ private:
+  void multiply(const ProductBlock& part, int thread) const {
+    uint8_t* const gathered = scratch_[thread];
+    uint8_t* const prepared = gathered + rowBytes_;
+    std::array<int32_t, kByteBlockRows> rowSums;
+    STRIDEWISE_PLAIN_LOOP
+    for (Index i = 0; i < part.rowCount; ++i) {
+      if (left_.window != nullptr) gatherByteWindow(left_, part.row + i, gathered);
+      const uint8_t* row = left_.window ? gathered : left_.data + (part.row + i) * left_.depth;
+      rowSums[i] = prepareByteRow(dot_, row, left_.depth, flip_, prepared + i * rowBytes_);
+    }
+    const auto panelBytes = static_cast<size_t>(ceilDiv<Index>(left_.depth, 4) + 1) * kQuadBytes;
+    alignas(64) std::array<int32_t, kByteBlockRows * kPackedWidth> sums;
+    for (Index column = part.column; column < part.columnEnd; column += kPackedWidth) {
+      const uint8_t* panel =
+          right_.panels + static_cast<size_t>(column / kPackedWidth) * panelBytes;
+      const Index width = std::min(kPackedWidth, part.columnEnd - column);
+      multiplyBytePanel(dot_, prepared, part.rowCount, left_.depth, panel, sums.data());
+      const auto* columnSums = reinterpret_cast<const int32_t*>(panel + panelBytes - kQuadBytes);
+      correctByteSums(correctionsAt(out_.firstColumn + column, width, columnSums), rowSums.data(),
+                      part.rowCount, out_.scales.values != nullptr, sums.data());
+      store(sums.data(), part, out_.firstColumn + column, width);
+    }
+  }
+
+  // Σ(a - za)(w - zw) = Σaw - zw Σa - za (Σw - depth × zw), in terms of the bytes as stored.
+  HWY_NOINLINE ByteCorrections correctionsAt(Index column, Index width,
+                                             const int32_t* columnSums) const {
+    const Tag<int32_t> tag;
+    const uint8_t leftByte = left_.zeroPoint ^ flip_;
+    const int leftZero = dot_ == ByteDot::SignedQuads ? static_cast<int8_t>(leftByte) : leftByte;
+    std::array<uint8_t, kPackedWidth> zeroPoints;
+    std::array<int32_t, kPackedWidth> offsets;
+    ByteCorrections corrections;
+    spread(right_.zeroPoints, column, width, zeroPoints.data());
+    spread(out_.offsets, column, width, offsets.data());
+    spread(out_.scales, column, width, corrections.scales.data());
+    STRIDEWISE_PLAIN_LOOP
+    for (Index i = 0; i < kPackedWidth; i += 4) {
+      const auto bytes = hn::PromoteTo(tag, hn::LoadU(hn::Full32<uint8_t>(), &zeroPoints[i]));
+      const auto zero = hn::Sub(hn::Xor(bytes, hn::Set(tag, right_.isSigned ? kByteSignBit : 0)),
+                                hn::Set(tag, 128));
+      const auto centred = hn::NegMulAdd(zero, hn::Set(tag, static_cast<int32_t>(left_.depth)),
+                                         hn::LoadU(tag, columnSums + i));
+      const int raised = dot_ == ByteDot::Pairs && i % 8 == 0 ? 128 : 0;
+      hn::StoreU(hn::Add(zero, hn::Set(tag, raised)), tag, &corrections.perRowSum[i]);
+      hn::StoreU(hn::NegMulAdd(centred, hn::Set(tag, leftZero), hn::LoadU(tag, &offsets[i])), tag,
+                 &corrections.constants[i]);
+    }
+    return corrections;
+  }
+
+  /// Fills 16 values with those of `width` columns.
+  template <class T>
+  static void spread(const PerColumn<T>& values, Index column, Index width, T* out) {
+    std::fill_n(out, kPackedWidth, values.at(0));
+    if (values.step != 0) copyValues(out, values.values + column, width);
+  }
+
+  void store(int32_t* sums, const ProductBlock& part, Index column, Index width) const {
+    const Index rows = part.rowCount;
+    const Index stride = out_.floats.rowStride;
+    auto* const floats = reinterpret_cast<float*>(sums);
+    if (out_.quantization == nullptr) {
+      const GemmOutput<float> place = out_.floats.from(part.row, column);
+      if (out_.scales.values != nullptr) return storePanelSums(floats, rows, width, place);
+      return copyMatrix<float>({floats, rows, width, kPackedWidth, 1}, place.data, stride);
+    }
+    const float* bias = out_.floats.bias ? out_.floats.bias + column : nullptr;
+    storePanelSums(floats, rows, width, {floats, kPackedWidth, bias, nullptr, out_.floats.clamp});
+    auto* const bytes = reinterpret_cast<uint8_t*>(sums);
+    quantizeRun(floats, rows * kPackedWidth, *out_.quantization, bytes);
+    copyMatrix<uint8_t>({bytes, rows, width, kPackedWidth, 1},
+                        reinterpret_cast<uint8_t*>(out_.floats.data) + part.row * stride + column,
+                        stride);
+  }
+
+  const ByteRows& left_;
+  const BytePanels& right_;
+  const ByteProductOutput& out_;
+  ByteDot dot_ = findByteDot();
+  uint8_t flip_;
+  Index rowBytes_;
+  Index blockRows_;
+  ThreadScratch<uint8_t> scratch_;
+};
 
 }  // namespace
 
-void widenRows(const ByteMatrix& left, const std::int32_t* zeroPoints, std::int32_t* widened) {
-  const Matrix<std::uint8_t>& matrix = left.bytes;
-  for (Index row = 0; row < matrix.rows; ++row) {
-    widenByteRow(matrix.at(row, 0), matrix.columns, left.isSigned ? kByteSignBit : 0,
-                 zeroPoints[row], widened + row * (pairCount(matrix.columns) + 1));
-  }
+PanelLayout bytePanelLayout(bool isSigned) {
+  return {findByteDot() == ByteDot::Pairs ? PanelOrder::Pairs : PanelOrder::Quads,
+          isSigned ? uint8_t{0} : kByteSignBit, true};
 }
 
-void packBytePanels(const ByteMatrix& right, std::uint8_t* panels, std::int32_t* zeroPoints) {
-  for (Index column = 0; column < right.bytes.columns; column += kBytePanelWidth) {
-    packBytePanel(right, column, panels + 2 * column * pairCount(right.bytes.rows));
-  }
-  HWY_UNROLL(1)
-  for (Index column = 0; column < right.bytes.columns; ++column) {
-    zeroPoints[column] += (right.isSigned ? 128 : 0) - (isHighColumn(column) ? 128 : 0);
-  }
-}
-
-void multiplyBytes(const std::int32_t* widened, Index rows, const BytePanels& right,
-                   std::int32_t* sums) {
-  const Index pairs = pairCount(right.depth);
-  const Index blockRows =
-      2 * std::max<Index>(8, kWidenedBlockBytes / 8 / std::max<Index>(pairs, 1));
-  for (Index first = 0, end = 0; first < rows; first = end) {
-    end = first + std::min(blockRows, rows - first);
-    for (Index column = 0; column < right.columns; column += kBytePanelWidth) {
-      const Index width = std::min(kBytePanelWidth, right.columns - column);
-      BytePanelProduct product{
-          right.panels + 2 * column * pairs, pairs, width, {}, sums + column, right.columns};
-      copyValues(product.zeroPoints.data(), right.zeroPoints + column, width);
-      Index row = first;
-      for (; row + 2 <= end; row += 2) multiplyByteTile<2>(widened, row, product);
-      if (row < end) multiplyByteTile<1>(widened, row, product);
-    }
-  }
-}
-
-void rescaleSums(const std::int32_t* sums, const float* scales, const float* bias,
-                 const float* addend, Index count, float* out) {
-  const Tag<float> tag;
-  Index i = 0;
-  for (; i + 4 <= count; i += 4) {
-    auto values = hn::ConvertTo(tag, hn::LoadU(Tag<std::int32_t>(), sums + i));
-    values = hn::Add(hn::Mul(values, hn::LoadU(tag, scales + i)), hn::LoadU(tag, bias + i));
-    if (addend) values = hn::Add(values, hn::LoadU(tag, addend + i));
-    hn::StoreU(values, tag, out + i);
-  }
-  HWY_UNROLL(1)
-  for (; i < count; ++i) {
-    const float value = static_cast<float>(sums[i]) * scales[i] + bias[i];
-    out[i] = addend ? value + addend[i] : value;
-  }
+void multiplyBytes(const ByteRows& left, const BytePanels& right, const ByteProductOutput& out) {
+  ByteProduct(left, right, out).run();
 }
 
 }  // namespace stridewise::kernels

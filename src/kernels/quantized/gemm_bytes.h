@@ -2,47 +2,58 @@
 
 #include <cstdint>
 
-#include "kernels/matmul/gemm_panels.h"
+#include "kernels/conv/window.h"
+#include "kernels/matmul/panel_layout.h"
+#include "kernels/quantized/quantize.h"
 
-// Products of 8-bit matrices. Neighbours along the depth are paired as int16 values, so that one
-// instruction does eight multiplications. The left operand is widened for that. The right one stays
-// 8 bits wide: each int16 of a panel holds two columns, as `256 × high + low`. Multiplying by it,
-// and by it shifted down to `high`, gives sums from which both columns follow exactly.
+// Products and convolutions of int8 and uint8 values.
 namespace stridewise::kernels {
 
-/// A matrix of int8 or uint8 values.
-struct ByteMatrix {
-  Matrix<std::uint8_t> bytes;
-  bool isSigned;
-};
-
-inline constexpr Index kBytePanelWidth = kPanelWidth<std::int32_t>;
-
-/// The pairs that `depth` values make; an odd one out is paired with zero.
-constexpr Index pairCount(Index depth) { return depth / 2 + depth % 2; }
-
-/// Writes each row of the left operand, less its zero point, as `pairCount(columns)` pairs followed
-/// by the sum of its values. The rows must be contiguous.
-void widenRows(const ByteMatrix& left, const std::int32_t* zeroPoints, std::int32_t* widened);
-
-/// Writes the right operand as [panelCount, pairCount(rows), kBytePanelWidth, 2] bytes, and adjusts
-/// `zeroPoints`, one for each column, to the way in which that column is stored.
-void packBytePanels(const ByteMatrix& right, std::uint8_t* panels, std::int32_t* zeroPoints);
-
-/// What `packBytePanels` made.
-struct BytePanels {
-  const std::uint8_t* panels;
-  const std::int32_t* zeroPoints;
+/// The left operand: the rows of a row-major matrix, or the windows of channels-last images.
+struct ByteRows {
+  const uint8_t* data;
+  Index count;
   Index depth;
-  Index columns;
+  bool isSigned;
+  /// It is also what a window finds outside the image.
+  uint8_t zeroPoint;
+  /// If set, `data` points at the first of the `depth / taps` channels that are read.
+  const Window* window = nullptr;
 };
 
-/// Multiplies rows from `widenRows` into row-major sums, which wrap.
-void multiplyBytes(const std::int32_t* widened, Index rows, const BytePanels& right,
-                   std::int32_t* sums);
+/// One value for all columns, with a step of 0, or one for each, with a step of 1.
+template <class T>
+struct PerColumn {
+  const T* values = nullptr;
+  Index step = 0;
 
-/// out = sums × scales + bias + addend, along one row. `addend` may be null; `out` may be `sums`.
-void rescaleSums(const std::int32_t* sums, const float* scales, const float* bias,
-                 const float* addend, Index count, float* out);
+  [[nodiscard]] T at(Index column) const { return values ? values[column * step] : T{}; }
+};
+
+/// The layout that `multiplyBytes` takes on this processor.
+PanelLayout bytePanelLayout(bool isSigned);
+
+struct BytePanels {
+  const uint8_t* panels;
+  Index columns;
+  bool isSigned;
+  PerColumn<uint8_t> zeroPoints;
+};
+
+/// What becomes of the int32 sums. Without scales they are the result. With them, each is scaled
+/// and stored as `floats` says; or, given a quantisation, then quantised into bytes.
+struct ByteProductOutput {
+  /// Its `data` is the result of whatever type. Bytes take no addend.
+  GemmOutput<float> floats;
+  /// The column of the output, and of all that is given per column, at which the panels start.
+  Index firstColumn = 0;
+  /// Added to the sums.
+  PerColumn<int32_t> offsets = {};
+  PerColumn<float> scales = {};
+  const Quantization* quantization = nullptr;
+};
+
+/// (left - its zero point) × (right - its zero points), for a depth that is not zero. Sums wrap.
+void multiplyBytes(const ByteRows& left, const BytePanels& right, const ByteProductOutput& out);
 
 }  // namespace stridewise::kernels

@@ -14,9 +14,9 @@ HWY_NOINLINE Matrix<float> roundedToBytes(const Matrix<float>& rows, float* out)
   if (count == 0) return rows;
   const Buffer<uint8_t> bytes(count);
   copyMatrix(rows, out, rows.columns);
-  const auto [scale, zeroPoint] = quantizeDynamically(out, count, bytes.data());
-  HWY_UNROLL(1)
-  for (Index i = 0; i < count; ++i) out[i] = static_cast<float>(bytes[i] - zeroPoint) * scale;
+  const Quantization quantization = quantizationFor(out, count);
+  quantize(out, count, quantization, bytes.data());
+  dequantize(bytes.data(), count, quantization, out);
   return {out, rows.rows, rows.columns, rows.columns, 1};
 }
 

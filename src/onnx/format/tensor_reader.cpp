@@ -9,6 +9,7 @@
 #include "onnx/format/types.h"
 #include "onnx/format/unsupported.h"
 #include "onnx/format/wire.h"
+#include "ops/matmul/prepack.h"
 
 namespace stridewise::onnx {
 namespace {
@@ -88,11 +89,31 @@ uint64_t parseByteCount(std::string_view key, std::string_view digits) {
   return value;
 }
 
+/// A file packs values of under 8 bits with no regard for rows. This starts each row on a byte.
+Tensor withAlignedRows(const Tensor& packed, Extents shape, int bits) {
+  const auto rowBits = static_cast<uint64_t>(shape.back()) * static_cast<unsigned>(bits);
+  shape.back() = static_cast<Index>(ceilDiv<uint64_t>(rowBits, 8));
+  Tensor aligned = emptyWeights(DType::UInt8, shape);
+  const uint8_t* bytes = packed.data<uint8_t>();
+  for (Index i = 0; i < aligned.size(); ++i) {
+    const uint64_t bit = static_cast<uint64_t>(i / shape.back()) * rowBits +
+                         static_cast<uint64_t>(i % shape.back()) * 8;
+    const auto at = static_cast<Index>(bit / 8);
+    const unsigned next = at + 1 < packed.size() ? bytes[at + 1] : 0;
+    aligned.data<uint8_t>()[i] = static_cast<uint8_t>((next << 8U | bytes[at]) >> bit % 8);
+  }
+  return aligned;
+}
+
 }  // namespace
 
 /// Everything of a tensor but its elements.
 struct TensorReader::Header {
+  /// Of what is stored.
   Type type;
+  std::optional<Decode> decode;
+  /// The shape of a narrow tensor whose rows do not fill whole bytes. It is stored as one row.
+  Extents raggedShape;
   bool hasRawData = false;
   bool isExternal = false;
   std::string_view location;
@@ -112,8 +133,24 @@ struct TensorReader::Header {
         hasRawData = !field->payload.empty();
       }
     }
-    type.dtype = dtypeFromCode(code);
+    const std::optional<NarrowType> narrow = narrowTypeFromCode(code);
+    type.dtype = narrow ? holderOf(*narrow) : dtypeFromCode(code);
     type.checkLimits();
+    if (narrow) storeAsBits(*narrow);
+  }
+
+  void storeAsBits(NarrowType narrow) {
+    const int bits = bitsOf(narrow);
+    type.dtype = bits == 16 ? DType::UInt16 : DType::UInt8;
+    decode = {narrow, type.rank() > 0 ? type.dims.back().value() : 1};
+    if (bits >= 8 || type.rank() == 0) return;
+    if (decode->length * bits % 8 == 0) {
+      type.dims.back() = decode->length * bits / 8;
+      return;
+    }
+    raggedShape = type.extents();
+    const bool isEmpty = std::ranges::count(raggedShape, 0) > 0;
+    type.dims = {isEmpty ? 0 : ceilDiv<int64_t>(type.elementCount().value() * bits, 8)};
   }
 
   void readDims(std::string_view encoded) {
@@ -147,12 +184,17 @@ struct TensorReader::Header {
     fail(ErrorCode::Model, "a tensor of ", type, " needs ", bytes(), " bytes, but has ", found);
   }
 
-  Tensor allocate() const { return Tensor::empty(type.dtype, type.extents()); }
+  Tensor allocate() const { return emptyWeights(type.dtype, type.extents()); }
 };
 
-Tensor TensorReader::read(std::string_view message) {
+StoredTensor TensorReader::read(std::string_view message, bool mayBeNarrow) {
   const Header header(message);
-  return header.isExternal ? readExternal(header) : readEmbedded(header, message);
+  if (header.decode && !mayBeNarrow) refuseNarrowType(header.decode->type);
+  Tensor tensor = header.isExternal ? readExternal(header) : readEmbedded(header, message);
+  if (header.decode && !header.raggedShape.empty()) {
+    tensor = withAlignedRows(tensor, header.raggedShape, bitsOf(header.decode->type));
+  }
+  return {std::move(tensor), header.decode};
 }
 
 Tensor TensorReader::readEmbedded(const Header& header, std::string_view message) {

@@ -6,9 +6,15 @@
 
 #include "onnx/format/files.h"
 #include "onnx/format/outline.h"
-#include "tensor/tensor.h"
+#include "ops/quantized/narrow_type.h"
 
 namespace stridewise::onnx {
+
+/// A tensor of one of our dtypes; or the bits of a narrow type, and what gives their values.
+struct StoredTensor {
+  Tensor tensor;
+  std::optional<Decode> decode;
+};
 
 /// Reads the `TensorProto`s of one outline. It allocates a tensor only once it has seen that the
 /// files hold its elements, and gives out a file's bytes at most `kMaxReadsOfFile` times over.
@@ -16,7 +22,8 @@ class TensorReader {
  public:
   explicit TensorReader(Files& files) : files_(&files) {}
 
-  Tensor read(std::string_view message);
+  /// Throws `Unsupported` for a narrow type, unless it `mayBeNarrow`.
+  StoredTensor read(std::string_view message, bool mayBeNarrow);
 
  private:
   struct Header;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "graph/ir/widening.h"
 #include "onnx/format/schema.h"
 #include "onnx/format/types.h"
 #include "onnx/format/wire.h"
@@ -269,8 +270,7 @@ ValueId GraphImporter::resolve(std::string_view name) {
   Binding& binding = found->second;
   if (binding.value == kNoValue && !binding.unreadWeight.empty()) {
     const bool read = model_->attempt("weight", name, [&] {
-      binding.value =
-          program_->addConstant(std::string(name), model_->readTensor(binding.unreadWeight));
+      binding.value = model_->addWeights(*program_, name, binding.unreadWeight);
     });
     if (!read) binding.value = placeholder();
   }
@@ -284,8 +284,9 @@ ValueId GraphImporter::capture(std::string_view name) {
   const ValueId outer = outer_->resolve(name);
   if (outer == kNoValue) return kNoValue;
   // A constant is shared, not passed in, so that the subgraph can fold and pack it.
-  if (const Tensor* constant = outer_->program_->constantOf(outer)) {
-    return outerValues_[name].value = program_->addConstant(std::string(name), *constant);
+  const Program& around = *outer_->program_;
+  if (around.constantOf(outer) != nullptr || isDeferred(around, outer)) {
+    return outerValues_[name].value = copyDeferred(around, outer, *program_);
   }
   captured_->push_back(name);
   return outerValues_[name].value = program_->addInput(std::string(name), {});

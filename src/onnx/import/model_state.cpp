@@ -24,10 +24,19 @@ bool ModelState::attempt(std::string_view kind, std::string_view name,
   }
 }
 
-Tensor ModelState::readTensor(std::string_view message) {
-  Tensor& tensor = read_[message.data()];
-  if (!tensor) tensor = tensors_.read(message);
-  return tensor;
+const StoredTensor& ModelState::read(std::string_view message, bool mayBeNarrow) {
+  StoredTensor& stored = read_[message.data()];
+  if (!stored.tensor || (stored.decode && !mayBeNarrow))
+    stored = tensors_.read(message, mayBeNarrow);
+  return stored;
+}
+
+Tensor ModelState::readTensor(std::string_view message) { return read(message, false).tensor; }
+
+ValueId ModelState::addWeights(Program& program, std::string_view name, std::string_view message) {
+  const StoredTensor& stored = read(message, true);
+  const ValueId bits = program.addConstant(std::string(name), stored.tensor);
+  return stored.decode ? program.addNode(*stored.decode, std::string(name), {bits})[0] : bits;
 }
 
 }  // namespace stridewise::onnx

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "graph/ir/program.h"
 #include "onnx/format/tensor_reader.h"
 #include "onnx/import/functions.h"
 
@@ -23,6 +24,8 @@ class ModelState {
 
   /// Each is read once, however often the function that holds it is called.
   Tensor readTensor(std::string_view message);
+  /// Adds a constant, and for a narrow type the step that decodes it.
+  ValueId addWeights(Program& program, std::string_view name, std::string_view message);
 
   Functions functions;
   /// The features of the `Unsupported` error to come. With any, the programs are never run.
@@ -31,8 +34,10 @@ class ModelState {
   std::set<std::string> trainsUnlessExpanded;
 
  private:
+  const StoredTensor& read(std::string_view message, bool mayBeNarrow);
+
   TensorReader tensors_;
-  std::map<const char*, Tensor> read_;
+  std::map<const char*, StoredTensor> read_;
 };
 
 }  // namespace stridewise::onnx

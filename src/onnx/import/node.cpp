@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "graph/ir/widening.h"
 #include "onnx/format/schema.h"
 #include "onnx/format/types.h"
 #include "onnx/format/wire.h"
@@ -20,6 +21,20 @@ int64_t OnnxNode::opset() const { return graph_->opset(); }
 
 const Tensor* OnnxNode::constantInput(size_t i) const {
   return graph_->program().constantOf(input(i));
+}
+
+std::optional<NarrowType> OnnxNode::narrowTypeOf(size_t i) const {
+  for (ValueId id = input(i); id != kNoValue && isDeferred(program(), id);) {
+    const Node& step = program().nodes[program().values[id].producer];
+    if (const auto* decode = step.op.as<Decode>()) return decode->type;
+    id = isConversion(step.op) ? kNoValue : step.inputs[0];
+  }
+  return std::nullopt;
+}
+
+ValueId OnnxNode::weights(std::string_view attribute) {
+  const Attribute* found = take(attribute);
+  return found ? graph_->model().addWeights(program(), name(), found->tensorMessage()) : kNoValue;
 }
 
 const Attribute* OnnxNode::take(std::string_view name) {

@@ -7,6 +7,7 @@
 #include "graph/ir/expansion.h"
 #include "onnx/format/node_message.h"
 #include "onnx/format/unsupported.h"
+#include "ops/quantized/narrow_type.h"
 
 namespace stridewise::onnx {
 
@@ -30,6 +31,8 @@ class OnnxNode {
   bool hasInput(size_t i) const { return input(i) != kNoValue; }
   /// A weight or a Constant; else null. Valid until the next step is added.
   const Tensor* constantInput(size_t i) const;
+  /// The type of a weight that the node sees in a wider dtype.
+  std::optional<NarrowType> narrowTypeOf(size_t i) const;
 
   /// Up to the last that is not omitted.
   size_t outputCount() const { return outputs_.size(); }
@@ -78,6 +81,8 @@ class OnnxNode {
   void refuseTrainingUnlessExpanded() const;
 
   ValueId constant(Tensor value);
+  /// That of a tensor attribute, which may have a narrow type; `kNoValue` if it is absent.
+  ValueId weights(std::string_view attribute);
   /// An int64 vector, for what was an attribute in an older opset; `kNoValue` for nothing.
   ValueId constant(const std::optional<Ints>& values);
 

@@ -1,11 +1,12 @@
 #include "ops/elementwise/cast.h"
 
+#include "onnx/format/types.h"
 #include "onnx/import/adapter.h"
 
 namespace stridewise::onnx {
 namespace {
 
-/// These steer only casts to 8-bit floats, which we lack.
+/// These steer only casts to 8-bit floats, which only weights may have.
 void ignoreFloat8Attributes(OnnxNode& node) {
   if (node.opset() >= 19) node.ignore("saturate");
   if (node.opset() >= 24) node.ignore("round_mode");
@@ -18,6 +19,7 @@ void lowerCast(OnnxNode& node) {
 
 void lowerCastLike(OnnxNode& node) {
   ignoreFloat8Attributes(node);
+  if (const auto narrow = node.narrowTypeOf(1)) refuseNarrowType(*narrow);
   node.become(Cast{});
 }
 

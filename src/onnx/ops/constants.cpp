@@ -9,7 +9,8 @@ void lowerConstant(OnnxNode& node) {
   if (node.has("sparse_value")) unsupported("type sparse tensor");
   if (node.has("value_string") || node.has("value_strings")) unsupported("dtype string");
   Tensors values;
-  if (const auto tensor = node.find<Tensor>("value")) values.push_back(*tensor);
+  const ValueId weights = node.weights("value");
+  if (weights != kNoValue) values.emplace_back();
   if (const auto real = node.find<float>("value_float")) values.push_back(Tensor::scalar(*real));
   if (const auto whole = node.find<int64_t>("value_int")) values.push_back(Tensor::scalar(*whole));
   if (const auto ints = node.find<Ints>("value_ints")) values.push_back(Tensor::ofInts(*ints));
@@ -17,7 +18,7 @@ void lowerConstant(OnnxNode& node) {
     values.push_back(Tensor::of({static_cast<Index>(reals->size())}, *reals));
   }
   if (values.size() != 1) fail(ErrorCode::Model, "it needs one value, but has ", values.size());
-  node.setOutput(0, node.constant(values[0]));
+  node.setOutput(0, weights != kNoValue ? weights : node.constant(values[0]));
 }
 
 void lowerConstantOfShape(OnnxNode& node) {

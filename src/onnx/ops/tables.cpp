@@ -20,6 +20,9 @@ Adapters layoutAdapters();
 Adapters layoutFormulaAdapters();
 Adapters matmulAdapters();
 Adapters algebraAdapters();
+Adapters microsoftBlockAdapters();
+Adapters microsoftMatmulAdapters();
+Adapters microsoftQuantizedAdapters();
 Adapters normAdapters();
 Adapters lossAdapters();
 Adapters quantizedAdapters();
@@ -52,6 +55,9 @@ std::span<const AdapterTable> adapterTables() {
       {layoutFormulaAdapters()},
       {matmulAdapters()},
       {algebraAdapters()},
+      {microsoftBlockAdapters(), kMicrosoft},
+      {microsoftMatmulAdapters(), kMicrosoft},
+      {microsoftQuantizedAdapters(), kMicrosoft},
       {normAdapters()},
       {lossAdapters()},
       {quantizedAdapters()},

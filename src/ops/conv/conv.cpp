@@ -148,7 +148,9 @@ void Conv::run(Inputs in, Outputs& out) const {
 }
 
 Types PackedConv::infer(Operands in) const {
-  const Type result = convolvedType(conv, in, Type::of(in[1].dtype, weightShape));
+  // float16 is computed in float32, so its weights are packed as that.
+  const DType dtype = in[0].dtype == DType::Float16 ? DType::Float16 : in[1].dtype;
+  const Type result = convolvedType(conv, in, Type::of(dtype, weightShape));
   return {in.has(3) ? mergeShapes(result, in[3]) : result};
 }
 

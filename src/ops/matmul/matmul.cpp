@@ -1,7 +1,6 @@
 #include "ops/matmul/matmul.h"
 
 #include "kernels/copy/convert.h"
-#include "kernels/copy/copy.h"
 #include "kernels/matmul/gemm.h"
 #include "ops/layout/reshape.h"
 #include "ops/matmul/matrix_operands.h"
@@ -70,44 +69,6 @@ void MatMul::run(Inputs in, Outputs& out) {
   const Tensor product = dtype == result.dtype() ? result : Tensor::empty(dtype, result.shape());
   multiplyStacks({kernels::converted(in[0], dtype), kernels::converted(in[1], dtype), product});
   if (dtype != result.dtype()) kernels::convertInto(result, product);
-}
-
-Types PackedMatMul::infer(Operands in) const {
-  if (isGemm) {
-    requireDType(in[0], DType::Float32, "A");
-    requireRank(in[0], 2, "A");
-  }
-  const Type x = isGemm && !in[0].ranked ? Type::ofRank(in[0].dtype, 2) : Type(in[0]);
-  const Type result =
-      productType(x, {in[1].dtype, {in[1].dims[1], columns}}, promote(x.dtype, in[1].dtype));
-  return {in.has(3) ? mergeShapes(result, in[3]) : result};
-}
-
-void PackedMatMul::run(Inputs in, Outputs& out) const {
-  const Index depth = in[1].dim(1);
-  if (out.dtype() != DType::Float32) {
-    // The graph was retyped to float64 after its weights were packed.
-    const Tensor padded = reshaped(in[1].permuted({1, 0, 2}), {depth, in[1].size() / depth});
-    const Tensor matrix = padded.narrowed(1, 0, columns);
-    MatMul::run(std::array{&in[0], &matrix}, out);
-    return;
-  }
-  const Tensor& result = out.allocate();
-  if (result.size() == 0) return;
-  const Tensor rows =
-      reshaped(kernels::converted(in[0], DType::Float32), {result.size() / columns, depth});
-  const Tensor addend = in.has(3) ? kernels::contiguous(in[3]) : Tensor();
-  kernels::multiplyPanels<float>(
-      matrixOf<float>(rows), kernels::PackedPanels<float>(in[1].data<float>(), depth, columns),
-      {result.data<float>(), columns, in.has(2) ? in[2].data<float>() : nullptr,
-       dataOrNull<float>(addend), clamp});
-}
-
-Tensor packMatrix(const Tensor& matrix) {
-  Tensor packed = Tensor::empty(DType::Float32, {kernels::panelCount<float>(matrix.dim(1)),
-                                                 matrix.dim(0), kernels::kPanelWidth<float>});
-  kernels::MatrixPanels<float>(matrixOf<float>(matrix)).packInto(packed.data<float>());
-  return packed;
 }
 
 }  // namespace stridewise

@@ -9,11 +9,14 @@ namespace stridewise {
 struct QuantizationGroups {
   int64_t axis = 1;
   int64_t blockSize = 0;
+  /// In place of all that, they broadcast to the elements.
+  bool broadcasts = false;
 
-  auto attributes() { return std::tie(axis, blockSize); }
+  auto attributes() { return std::tie(axis, blockSize, broadcasts); }
 };
 
-/// `round(x / scale) + zeroPoint`, saturated. Inputs: x, the scale, and optionally the zero point.
+/// `round(x / scale) + zeroPoint`, saturated; NaN gives the least value. Inputs: x, the scale, and
+/// optionally the zero point.
 struct QuantizeLinear {
   static constexpr std::string_view kName = "QuantizeLinear";
   QuantizationGroups groups = {};
@@ -27,14 +30,17 @@ struct QuantizeLinear {
   void run(Inputs in, Outputs& out) const;
 };
 
-/// `(x - zeroPoint) * scale`. Inputs: x, the scale, and optionally the zero point.
+/// `(x - zeroPoint) * scale`. Inputs: x, the scale, and optionally the zero point. A float32 x
+/// holds the values of a narrow float type.
 struct DequantizeLinear {
   static constexpr std::string_view kName = "DequantizeLinear";
   QuantizationGroups groups = {};
   /// Default: the scale's.
   std::optional<DType> to = {};
+  /// Whether a product with the result may round its other operand to 8 bits.
+  bool allowsRounding = false;
 
-  auto attributes() { return std::tie(groups, to); }
+  auto attributes() { return std::tie(groups, to, allowsRounding); }
   Types infer(Operands in) const;
   void run(Inputs in, Outputs& out) const;
 };

@@ -1,16 +1,14 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <cmath>
 
-#include "graph/optimize/constant_pool.h"
-#include "kernels/copy/copy.h"
 #include "ops/conv/conv.h"
 #include "ops/elementwise/cast.h"
 #include "ops/elementwise/elementwise.h"
 #include "ops/layout/reshape.h"
-#include "ops/matmul/gemm.h"
 #include "ops/matmul/matmul.h"
+#include "ops/matmul/packed_matmul.h"
 #include "ops/norm/batch_norm.h"
-#include "ops/quantized/matmul_integer.h"
+#include "ops/quantized/integer_product.h"
 #include "ops/quantized/quantize.h"
 #include "support/graphs.h"
 
@@ -73,12 +71,12 @@ TEST_CASE("constant weights are packed, unless they would then exist twice", "[p
 
   LayerSketch g({3, 19});
   CHECK(g.packs<PackedMatMul>(g(MatMul{}, {g.x, g.weights({19, 21})})));
-  CHECK(g.packs<PackedMatMul>(
-      g(Gemm{.transposesB = true}, {g.x, g.weights({9, 19}), g.weights({9})})));
-  CHECK_FALSE(g.packs<PackedMatMul>(g(Gemm{}, {g.x, g.weights({19, 9}), g.weights({3, 1})})));
   CHECK_FALSE(g.packs<PackedMatMul>(g(MatMul{}, {g.x, g.weights({19, 1})})));
-  const ValueId tied = g.weights({19, 19});
-  CHECK_FALSE(g.packs<PackedMatMul>(g(MatMul{}, {g(MatMul{}, {g.x, tied}), tied})));
+  const ValueId shared = g.weights({19, 19});
+  CHECK(g.packs<PackedMatMul>(g(MatMul{}, {g(MatMul{}, {g.x, shared}), shared})));
+  const ValueId both = g.constant(g.random.tensor(DType::Float32, {19, 900}, -0.1, 0.1));
+  const ValueId turned = g(Transpose{}, {both});
+  CHECK_FALSE(g.packs<PackedMatMul>(g(MatMul{}, {g(MatMul{}, {g.x, both}), turned})));
 }
 
 TEST_CASE("a packed product still promotes when its input is retyped", "[passes]") {
@@ -134,25 +132,6 @@ TEST_CASE("a one-hot product becomes a look-up of rows", "[passes]") {
     finite.data<float>()[40] = INFINITY;
     CHECK(optimized({0, 1, 2}, finite) == "Equal Cast MatMul");
   }
-}
-
-TEST_CASE("equal weights in different programs share their storage", "[passes]") {
-  Random random(4);
-  const Tensor weights = random.tensor(DType::Float32, {32, 32});
-  const Tensor nearly = kernels::copyOf(weights);
-  nearly.data<float>()[37] += 1;
-  ConstantPool pool;
-  const auto shared = [&](const Tensor& constant) {
-    Sketch g;
-    Program program = g.program({g.constant(constant)});
-    pool.share(program);
-    const Tensor result = *program.constantOf(program.outputs[0].value);
-    CHECK(difference(result, constant) == "");
-    return result.bytes() == weights.bytes();
-  };
-  CHECK(shared(weights));
-  CHECK(shared(reshaped(kernels::copyOf(weights), {4, 256})));
-  CHECK_FALSE(shared(nearly));
 }
 
 TEST_CASE("a dynamically quantised layer rescales inside its product", "[passes]") {

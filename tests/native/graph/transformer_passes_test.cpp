@@ -4,7 +4,7 @@
 #include "ops/elementwise/elementwise.h"
 #include "ops/matmul/matmul.h"
 #include "ops/norm/normalization.h"
-#include "ops/quantized/matmul_integer.h"
+#include "ops/quantized/integer_product.h"
 #include "support/graphs.h"
 
 namespace stridewise::testing {

@@ -1,8 +1,7 @@
 #include "ops/matmul/matmul.h"
 
 #include "kernels/copy/convert.h"
-#include "ops/matmul/gemm.h"
-#include "ops/quantized/matmul_integer.h"
+#include "ops/quantized/integer_product.h"
 #include "support/testing.h"
 
 namespace stridewise::testing {
@@ -87,17 +86,6 @@ TEST_CASE("MatMul infers names and refuses what cannot multiply", "[matmul]") {
   CHECK(errorOf([&] { infer({}, {4}); }) ==
         "shape: cannot multiply float32[] by float32[4]: a scalar has no axis to sum over");
   CHECK(errorOf([&] { infer({2, 1, 3}, {4, 3, 1}); }).starts_with("shape: "));
-}
-
-TEST_CASE("Gemm transposes, scales and adds, in floats and integers", "[matmul]") {
-  for (const DType dtype : {DType::Float16, DType::Float32, DType::Float64, DType::Int64}) {
-    const Tensor a = tensorOf(dtype, {2, 2}, {1, 2, 3, 4});
-    const Tensor c = tensorOf(dtype, {2, 1}, {10, 20});
-    CHECK(difference(evaluate(Gemm{2, 0.5F, true, false}, {a, a, c}),
-                     tensorOf(dtype, {2, 2}, {25, 33, 38, 50})) == "");
-    CHECK(difference(evaluate(Gemm{1, 0, false, true}, {a, a, c}),
-                     tensorOf(dtype, {2, 2}, {5, 11, 11, 25})) == "");
-  }
 }
 
 TEST_CASE("MatMulInteger is exact for both signs and every form of zero point", "[matmul]") {

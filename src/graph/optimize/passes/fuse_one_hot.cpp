@@ -5,6 +5,7 @@
 #include "graph/optimize/passes/product_patterns.h"
 #include "ops/elementwise/cast.h"
 #include "ops/matmul/one_hot_matmul.h"
+#include "ops/matmul/packed_matmul.h"
 
 namespace stridewise {
 namespace {
@@ -23,7 +24,8 @@ bool countsAlongLastAxis(const Tensor& classes, Index count) {
 
 void fuseOneHot(Rewriter& rewriter, const Node& node) {
   const auto* product = node.op.as<PackedMatMul>();
-  if (product == nullptr || inputOf(node, 2) != kNoValue) return;
+  if (product == nullptr || product->weights.coding.format != kernels::WeightFormat::Float32)
+    return;
   const Node* cast = rewriter.producer<Cast>(node.inputs[0]);
   if (cast == nullptr || rewriter.typeOf(node.outputs[0]).dtype != DType::Float32) return;
   const Node* equal = binaryProducer(rewriter, cast->inputs[0], BinaryKind::Equal);
@@ -39,7 +41,8 @@ void fuseOneHot(Rewriter& rewriter, const Node& node) {
     // Zero times a weight that is not finite is NaN, in every row.
     const std::span weights(panels.data<float>(), static_cast<size_t>(panels.size()));
     if (!std::ranges::all_of(weights, [](float weight) { return std::isfinite(weight); })) return;
-    rewriter.replace(node, OneHotMatMul{product->columns}, {equal->inputs[side], node.inputs[1]});
+    rewriter.replace(node, OneHotMatMul{product->weights.columns},
+                     {equal->inputs[side], node.inputs[1]});
     return;
   }
 }

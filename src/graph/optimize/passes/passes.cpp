@@ -3,14 +3,10 @@
 #include "graph/optimize/passes/chain_elementwise.h"
 #include "graph/optimize/passes/drop_neutral.h"
 #include "graph/optimize/passes/fold_conv_affine.h"
-#include "graph/optimize/passes/fuse_addend.h"
-#include "graph/optimize/passes/fuse_bias.h"
-#include "graph/optimize/passes/fuse_clamp.h"
 #include "graph/optimize/passes/fuse_gelu.h"
+#include "graph/optimize/passes/fuse_into_product.h"
 #include "graph/optimize/passes/fuse_one_hot.h"
-#include "graph/optimize/passes/fuse_rescale.h"
 #include "graph/optimize/passes/merge_transposes.h"
-#include "graph/optimize/passes/pack_weights.h"
 #include "graph/optimize/passes/transformer/flatten_mask.h"
 #include "graph/optimize/passes/transformer/fuse_attention.h"
 #include "graph/optimize/passes/transformer/fuse_layer_norm.h"
@@ -20,10 +16,7 @@
 
 namespace stridewise {
 
-void rewriteWeights(Program& program) {
-  Rewriter::apply(program, foldConvAffine);
-  Rewriter::apply(program, packWeights);
-}
+void rewriteWeights(Program& program) { Rewriter::apply(program, foldConvAffine); }
 
 void fuse(Program& program) {
   Rewriter::apply(program, fuseLayerNorm);
@@ -34,11 +27,7 @@ void fuse(Program& program) {
   Rewriter::apply(program, mergeTransposes);
   Rewriter::apply(program, dropNeutralArithmetic);
   Rewriter::apply(program, fuseOneHot);
-  // In the order in which a product's store applies them.
-  Rewriter::apply(program, fuseRescale);
-  Rewriter::apply(program, fuseBias);
-  Rewriter::apply(program, fuseAddend);
-  Rewriter::apply(program, fuseClamp);
+  Rewriter::apply(program, fuseIntoProduct);
   growCaches(program);
 }
 

@@ -20,13 +20,4 @@ const Tensor* ownWeights(const Rewriter& rewriter, ValueId id);
 Tensor constantAlongAxis(const Rewriter& rewriter, ValueId id, size_t rank, size_t axis,
                          Index length);
 
-/// A packed float32 product with one reader, to whose result more can still be added.
-struct OpenSum {
-  const Node* node;
-  /// The input that holds the bias. The addend is the next one.
-  size_t biasInput;
-};
-
-std::optional<OpenSum> findOpenSum(const Rewriter& rewriter, ValueId id);
-
 }  // namespace stridewise

@@ -1,0 +1,142 @@
+#include "kernels/matmul/packed_product.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/matmul/code_rows.h"
+#include "kernels/matmul/gemm.h"
+#include "kernels/matmul/packed_lanes.h"
+#include "kernels/simd/barriers.h"
+#include "kernels/simd/products.h"
+
+namespace stridewise::kernels {
+namespace {
+
+/// Decoding a panel of codes costs about as much as multiplying this many rows by the codes.
+constexpr Index kMostUndecodedRows = 3;
+/// Their rounded values stay in the second-level cache while panels stream past them.
+constexpr Index kCodeBlockRows = 64;
+
+/// Sets 16 sums to one row times one panel.
+template <WeightFormat kFormat>
+HWY_NOINLINE void multiplyRowByPanel(const float* row, Index depth, const std::byte* panel,
+                                     float* sums) {
+  PanelRow<float> products = zeroPanelRow<float>();
+  STRIDEWISE_PLAIN_LOOP
+  for (const float* const end = row + depth; row != end; ++row) {
+    keepAsPointer(panel);
+    constexpr bool kIsWide = kFormat == WeightFormat::Float32;
+    const PanelRow<float> weights = kIsWide ? loadPanelRow<float>(panel)
+                                            : widenHalves<kFormat == WeightFormat::BFloat16>(panel);
+    panel += kPackedWidth * (kIsWide ? 4 : 2);
+    for (size_t i = 0; i < 4; ++i) products[i] = mulAdd(splat(*row), weights[i], products[i]);
+  }
+  storePanelRow(products, sums);
+}
+
+/// Returns false, having done nothing, for a row that is too large for the way of float16.
+bool multiplyOneRow(const float* row, const PackedWeights& right, const GemmOutput<float>& out) {
+  const WeightFormat format = right.coding.format;
+  const bool isHalf = format == WeightFormat::FiniteFloat16;
+  // The row takes the factor that each weight would need.
+  const Buffer<float> raised(isHalf ? right.depth : 0);
+  if (isHalf) {
+    STRIDEWISE_PLAIN_LOOP
+    for (Index i = 0; i < right.depth; ++i) {
+      raised[i] = row[i] * kHalfBias;
+      if (std::isinf(raised[i])) return false;
+    }
+    row = raised.data();
+  }
+  const auto multiply = isHalf ? multiplyRowByPanel<WeightFormat::FiniteFloat16>
+                        : format == WeightFormat::Float32
+                            ? multiplyRowByPanel<WeightFormat::Float32>
+                            : multiplyRowByPanel<WeightFormat::BFloat16>;
+  forEachProductBlock(
+      {1, right.columns(), right.depth, 4, kPackedWidth}, [&](const ProductBlock& part, int) {
+        for (Index column = part.column; column < part.columnEnd; column += kPackedWidth) {
+          std::array<float, kPackedWidth> sums;
+          multiply(row, right.depth, right.panelAt(column), sums.data());
+          storePanelSums(sums.data(), 1, part.columnEnd - column, out.from(0, column));
+        }
+      });
+  return true;
+}
+
+void multiplyByCodes(const Matrix<float>& left, const PackedWeights& right,
+                     const GemmOutput<float>& out) {
+  const CodeRows rows(left, right.coding);
+  const ProductShape shape{left.rows, right.columns(), right.depth, kCodeBlockRows, kPackedWidth};
+  forEachProductBlock(shape, [&](const ProductBlock& part, int /*thread*/) {
+    std::array<float, kCodeBlockRows * kPackedWidth> sums;
+    CodeBlocks blocks;
+    for (Index column = part.column; column < part.columnEnd; column += kPackedWidth) {
+      for (Index begin = 0; begin < right.depth; begin = blocks.end) {
+        right.readBlocks(column, begin, right.depth, blocks);
+        STRIDEWISE_PLAIN_LOOP
+        for (Index i = 0; i < part.rowCount; ++i) {
+          if (begin == 0) storePanelRow(zeroPanelRow<float>(), &sums[i * kPackedWidth]);
+          rows.addProduct(part.row + i, blocks, &sums[i * kPackedWidth]);
+        }
+      }
+      storePanelSums(sums.data(), part.rowCount, part.columnEnd - column,
+                     out.from(part.row, column));
+    }
+  });
+}
+
+}  // namespace
+
+HWY_NOINLINE void storePanelSums(const float* sums, Index rows, Index width,
+                                 const GemmOutput<float>& out) {
+  const Index stride = out.rowStride;
+  const float* addend = out.addend;
+  float* to = out.data;
+  const Floats low = splat(out.clamp.low);
+  const Floats high = splat(out.clamp.high);
+  if (width < kPackedWidth) {
+    STRIDEWISE_PLAIN_LOOP
+    for (Index i = 0; i < rows * width; ++i) {
+      const Index at = i / width * stride + i % width;
+      float sum = sums[i / width * kPackedWidth + i % width];
+      if (out.bias != nullptr) sum += out.bias[i % width];
+      if (addend != nullptr) sum += addend[at];
+      to[at] = std::min(std::max(sum, out.clamp.low), out.clamp.high);
+    }
+    return;
+  }
+  const PanelRow<float> bias = out.bias ? loadPanelRow<float>(out.bias) : zeroPanelRow<float>();
+  STRIDEWISE_PLAIN_LOOP
+  for (; rows > 0; --rows, sums += kPackedWidth, to += stride) {
+    keepAsPointer(sums);
+    keepAsPointer(to);
+    PanelRow<float> row = loadPanelRow<float>(sums);
+    for (size_t i = 0; i < 4; ++i) row[i] = hn::Add(row[i], bias[i]);
+    if (addend != nullptr) {
+      keepAsPointer(addend);
+      const PanelRow<float> more = loadPanelRow<float>(addend);
+      for (size_t i = 0; i < 4; ++i) row[i] = hn::Add(row[i], more[i]);
+      addend += stride;
+    }
+    for (Floats& values : row) values = atMost(atLeast(values, low), high);
+    storePanelRow(row, to);
+  }
+}
+
+void multiplyPacked(const Matrix<float>& left, const PackedWeights& right,
+                    const GemmOutput<float>& out) {
+  const WeightFormat format = right.coding.format;
+  if (format != WeightFormat::Codes) {
+    if (left.rows == 1 && format != WeightFormat::Float16 &&
+        multiplyOneRow(left.data, right, out)) {
+      return;
+    }
+  } else if (right.table == nullptr &&
+             (left.rows <= kMostUndecodedRows || CodeRows::rounds(right.coding))) {
+    multiplyByCodes(left, right, out);
+    return;
+  }
+  multiplyPanels<float>(left, right, out);
+}
+
+}  // namespace stridewise::kernels
