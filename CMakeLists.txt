@@ -20,6 +20,10 @@ include(cmake/Sources.cmake)
 
 # Without contraction, native and wasm builds round alike.
 add_compile_options(-Wall -Wextra -ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # In a unity build GCC takes each source for a header.
+  add_compile_options(-Wno-subobject-linkage)
+endif()
 if(STRIDEWISE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 elseif(STRIDEWISE_SANITIZE_THREADS)

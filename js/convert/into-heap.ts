@@ -6,7 +6,7 @@ import { dtypeOfArray, itemSize, sizeOf, storesBitsOf, type DType } from '../bas
 import { showList, tagOf, TensorError, type ErrorCode } from '../base/errors.js';
 import { arrayLength, bytesOf, type TypedArray } from '../base/typed-array.js';
 import { core } from '../runtime/core.js';
-import { heap, heapBytes } from '../runtime/heap.js';
+import { copyToHeap, heap, heapBytes } from '../runtime/heap.js';
 import { readNumber, request } from '../runtime/message.js';
 import * as ops from '../runtime/operators.generated.js';
 import { apply } from '../tensor/apply.js';
@@ -55,7 +55,7 @@ export function upload(array: TypedArray, dtype: DType, shape: readonly number[]
   const before = heap();
   const [tensor, address] = allocate(dtype, shape);
   if (buffer === before) heapBytes().copyWithin(address, byteOffset, byteOffset + byteLength);
-  else heapBytes().set(bytes, address);
+  else copyToHeap(heapBytes(), bytes, address);
   return tensor;
 }
 

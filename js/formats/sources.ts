@@ -6,7 +6,7 @@ import type { Source } from '../base/source.js';
 import { arrayTag, bytesOf, bytesOfBuffer, type TypedArray } from '../base/typed-array.js';
 import { followed } from '../convert/lent-views.js';
 import { core } from '../runtime/core.js';
-import { heap } from '../runtime/heap.js';
+import { copyToHeap, heap } from '../runtime/heap.js';
 import { decodeText } from '../runtime/text.js';
 
 /** The bytes of a buffer or a view of one, from any realm; `undefined` for anything else. */
@@ -35,7 +35,7 @@ export function sourceOfChunks(chunks: readonly Uint8Array[]): Source {
         const part = chunks[current].subarray(from, from + target.length - done);
         if (part.length === 0)
           throw new TensorError('value', 'the buffer shrank while it was read');
-        target.set(part, done);
+        copyToHeap(target, part, done);
         done += part.length;
       }
     },

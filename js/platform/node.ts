@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { Worker } from 'node:worker_threads';
+import type * as threads from 'node:worker_threads';
 import type { OpenedFile } from '../base/source.js';
 import type { StartedWorker } from './worker.js';
 import { openPath } from './local-file.js';
@@ -22,6 +22,8 @@ export const startsWorkersWhileBusy: boolean = true;
 
 /** Calls the function whose source is `main` on a new thread, with `message` and a callback. */
 export function startWorker(main: string, message: object): StartedWorker {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- most programs never need it
+  const { Worker } = require('node:worker_threads') as typeof threads;
   const worker = new Worker(`(${main})(require('node:worker_threads').workerData, () => {})`, {
     eval: true,
     workerData: message,

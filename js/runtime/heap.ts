@@ -23,6 +23,28 @@ export function heap(): ArrayBufferLike {
   return heapSlots().buffer;
 }
 
+const WORD_BYTES = 8;
+const RELAY_BYTES = 2 ** 14;
+let relay: Uint8Array | undefined;
+
+/**
+ * `target.set(bytes, at)`, for a target on the heap. V8 copies to shared memory byte by byte unless
+ * both sides are aligned alike, so long runs that are not, as a model's weights, go through a relay.
+ */
+export function copyToHeap(target: Uint8Array, bytes: Uint8Array, at: number): void {
+  const phase = (target.byteOffset + at) % WORD_BYTES;
+  if (bytes.length < RELAY_BYTES || bytes.byteOffset % WORD_BYTES === phase || !core().workers) {
+    target.set(bytes, at);
+    return;
+  }
+  relay ??= new Uint8Array(RELAY_BYTES + WORD_BYTES);
+  for (let done = 0; done < bytes.length; done += RELAY_BYTES) {
+    const part = bytes.subarray(done, done + RELAY_BYTES);
+    relay.set(part, phase);
+    target.set(relay.subarray(phase, phase + part.length), at + done);
+  }
+}
+
 /** What {@link memory} reports. */
 export interface MemoryUse {
   /** Tensors not yet disposed. */

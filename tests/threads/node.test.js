@@ -101,6 +101,15 @@ describe('threads in Node', { concurrency: 2 }, () => {
     assert.deepEqual(await inNode(body), Array(60).fill(2 ** 19));
   });
 
+  test('data at any alignment reaches a shared heap whole', async () => {
+    const body = `
+      await sw.init({ threads: 2 });
+      const bytes = Uint8Array.from({ length: 50_000 }, (_, i) => i % 251);
+      return [0, 1, 4, 7].map((skip) =>
+        Buffer.compare(sw.tensor(bytes.subarray(skip)).toTypedArray(), bytes.subarray(skip)));`;
+    assert.deepEqual(await inNode(body), [0, 0, 0, 0]);
+  });
+
   for (const [name, change] of Object.entries({
     'cannot be made': `throw new Error('forbidden')`,
     'fail as they start': `source = 'throw 1'`,

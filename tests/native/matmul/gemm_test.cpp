@@ -8,6 +8,8 @@
 #include <random>
 #include <vector>
 
+#include "kernels/simd/products.h"
+
 namespace stridewise::kernels {
 namespace {
 
@@ -76,6 +78,13 @@ TEMPLATE_TEST_CASE("gemm is exact at every size around a tile", "[gemm]", float,
       }
     }
   }
+}
+
+TEST_CASE("the tile for many registers is exact at every count of rows", "[gemm]") {
+  std::mt19937 random(4);
+  hasManyRegisters = true;
+  for (Index rows = 1; rows <= 12; ++rows) checkMatrixProduct<float>(random, rows, 7, 35);
+  hasManyRegisters = false;
 }
 
 TEMPLATE_TEST_CASE("gemm is exact across cache blocks", "[gemm]", float, std::uint64_t) {
