@@ -94,6 +94,7 @@ export function buildFuzzer() {
     CMAKE_BUILD_TYPE: 'Debug',
     CMAKE_CXX_COMPILER: 'clang++',
     CMAKE_CXX_FLAGS_DEBUG: '-g1',
+    STRIDEWISE_DEV: editing() ? 'ON' : 'OFF',
     STRIDEWISE_FUZZ: 'ON',
     STRIDEWISE_SANITIZE: 'ON',
   });
