@@ -181,6 +181,15 @@ test('the bounds of Clip are scalars, and finite by default', async () => {
   ]);
 });
 
+test('a phase taken from an STFT is a number, also for a constant frame', async () => {
+  const counts = [['int64', [], [20]], null, ['int64', [], [20]]];
+  const [[frame], [silent]] = await apply('STFT', [Array(20).fill(-1), Array(20).fill(0)], counts);
+  assert.equal(frame[0][0], -20);
+  assert.ok(frame[0][1] > 0 && frame[0][1] < 1e-15);
+  for (const [real, imaginary] of frame) assert.ok(!Number.isNaN(imaginary / real));
+  assert.ok(silent.flat().every((part) => part === 0));
+});
+
 test('Split counts the outputs that are omitted', async () => {
   const x = [1, 2, 3, 4, 5, 6];
   assert.deepEqual(await apply('Split', x, [], {}, ['y', '', ''], 13), [1, 2]);

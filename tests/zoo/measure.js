@@ -1,6 +1,7 @@
 // Usage: node tests/zoo/measure.js FILE RUNS web|python
 // Loads one model into a fresh heap, and prints as JSON how it compares with ONNX Runtime.
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import * as sw from 'stridewise';
 import { askOnnxRuntime, stopOnnxRuntime } from '../differential/oracle.js';
 import { importPeer } from '../support/peers.js';
@@ -11,12 +12,11 @@ const [path, repeats, reference] = process.argv.slice(2);
 /** The worst of the outputs' largest errors, each as a share of that output's largest element. */
 function errorOf(results, expected) {
   const errors = Object.entries(expected).map(([name, wanted]) => {
-    if (String(results[name].shape) !== String(wanted.dims)) {
-      throw new Error(`${name} has the shape [${results[name].shape}], not [${wanted.dims}]`);
+    const [values, actual] = [wanted, results[name]].map((value) => sw.astype(value, 'float32'));
+    if (String(actual.shape) !== String(values.shape)) {
+      throw new Error(`${name} has the shape [${actual.shape}], not [${values.shape}]`);
     }
-    if (wanted.data.length === 0) return 0;
-    const values = sw.astype(wanted, 'float32');
-    const error = values.subtract(results[name]).abs().max().item();
+    const error = values.size && values.subtract(actual).abs().max().item();
     return error && error / values.abs().max().item();
   });
   return Math.max(...errors);
@@ -36,27 +36,47 @@ const { heapBytes } = sw.memory();
 
 const ort = await importPeer('onnxruntime-web');
 ort.env.wasm.numThreads = 1;
-const session = await ort.InferenceSession.create(readFileSync(path), { logSeverityLevel: 3 });
+const open = (file) => ort.InferenceSession.create(readFileSync(file), { logSeverityLevel: 3 });
+const session = await open(path);
 
-const runs = [];
-for (const [label, feeds] of Object.entries(runsOf(graph.inputs))) {
-  const theirFeeds = Object.fromEntries(
+const theirFeedsOf = (feeds) =>
+  Object.fromEntries(
     Object.entries(feeds).map(([name, { type, data, dims }]) => [
       name,
       new ort.Tensor(type, data, dims),
     ]),
   );
-  const { outputs, refusal } =
-    reference === 'python'
-      ? await askOnnxRuntime(path, feeds, { optimize: true })
-      : { outputs: await session.run(theirFeeds) };
+
+async function referenceFor(file, feeds) {
+  if (reference !== 'python')
+    return (file === path ? session : await open(file)).run(theirFeedsOf(feeds));
+  const { outputs, refusal } = await askOnnxRuntime(file, feeds, { optimize: true });
   if (refusal) throw new Error(refusal);
-  const run = {
-    label,
-    error: sw.scope(() => errorOf(graph.run(feeds), outputs)),
-    ours: Infinity,
-    theirs: Infinity,
-  };
+  return outputs;
+}
+
+/**
+ * How far ONNX Runtime's own outputs move for no good reason: when the last bit of each float feed
+ * changes, or without the rounding of a quantised file, whose steps any such bit can flip.
+ */
+async function driftOf(feeds, expected) {
+  const nudge = (feed) =>
+    feed.type === 'float32' ? { ...feed, data: feed.data.map((x) => x * (1 + 2 ** -23)) } : feed;
+  const nudged = Object.fromEntries(
+    Object.entries(feeds).map(([name, feed]) => [name, nudge(feed)]),
+  );
+  const other = await referenceFor(path.replace('_quantized', ''), nudged);
+  return sw.scope(() => errorOf(other, expected));
+}
+
+const runs = [];
+for (const [label, feeds] of Object.entries(runsOf(graph.inputs))) {
+  const expected = await referenceFor(path, feeds);
+  const error = sw.scope(() => errorOf(graph.run(feeds), expected));
+  const usual = /quant|fp16|q4/.test(basename(path)) ? 2e-2 : 1e-3;
+  const allowed = error > usual ? Math.max(usual, 2 * (await driftOf(feeds, expected))) : usual;
+  const run = { label, error, allowed, ours: Infinity, theirs: Infinity };
+  const theirFeeds = theirFeedsOf(feeds);
   for (let i = 0; i < Number(repeats); i++) {
     run.ours = Math.min(
       run.ours,

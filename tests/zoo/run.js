@@ -12,7 +12,6 @@ import { zooFolder } from '../support/needs.js';
 import { skipWithoutPeers } from '../support/peers.js';
 
 const MIB = 2 ** 20;
-const toleranceOf = (file) => (/quant|fp16|q4/.test(file) ? 2e-2 : 1e-3);
 
 function printRow(name, ...cells) {
   console.log(name.padEnd(60) + cells.map((cell) => cell.padStart(11)).join(''));
@@ -37,18 +36,17 @@ function check(file, options) {
   const { size } = statSync(path);
   const faults =
     heapBytes > 1.2 * size + 8 * MIB ? ['the heap is over 1.2 times the file plus 8 MiB'] : [];
-  for (const { label, error, ours, theirs } of runs) {
+  for (const { label, error, allowed, ours, theirs } of runs) {
     const times = ours
       ? [ours.toFixed(1), theirs.toFixed(1), `${(theirs / ours).toFixed(2)}×`]
       : [];
     printRow(
       `${file} ${label}`,
       ...[size, heapBytes].map((bytes) => (bytes / MIB).toFixed(0)),
-      (error ?? NaN).toExponential(1),
+      ...[error ?? NaN, allowed].map((share) => share.toExponential(1)),
       ...times,
     );
-    if (!((error ?? NaN) <= toleranceOf(file)))
-      faults.push(`the error is over ${toleranceOf(file)} ${label}`);
+    if (!((error ?? NaN) <= allowed)) faults.push(`the error is too large ${label}`);
   }
   return faults;
 }
@@ -64,7 +62,7 @@ await main(() => {
   if (files.length === 0)
     throw new ScriptError(`No such .onnx file is in ${zooFolder}; set STRIDEWISE_ZOO`);
   if (skipWithoutPeers()) installPackages('tests/peers');
-  printRow('', 'file MiB', 'heap MiB', 'error', 'our ms', 'their ms', 'speed-up');
+  printRow('', 'file MiB', 'heap MiB', 'error', 'allowed', 'our ms', 'their ms', 'speed-up');
   const faults = files.flatMap((file) => check(file, values).map((fault) => `${file}: ${fault}`));
   if (faults.length > 0) throw new ScriptError(`\n${faults.join('\n')}`);
 });

@@ -14,7 +14,19 @@ void lowerDft(OnnxNode& node) {
                   node.get<bool>("inverse", false), node.get<bool>("onesided", false)});
 }
 
-void lowerStft(OnnxNode& node) { node.become(Stft{node.get<bool>("onesided", true)}); }
+/// PyTorch writes a real signal as [batch, samples], and ONNX Runtime takes that.
+void lowerStft(OnnxNode& node) {
+  const Stft op{node.get<bool>("onesided", true)};
+  node.expand([=](Expander& e) {
+    const Wire signal = e.rank(e.input(0)) == 2 ? prim::unsqueeze(e.input(0), {2}) : e.input(0);
+    const Wire bins = e(op, {signal, e.input(1), e.input(2), e.input(3)});
+    // Models take a phase from atan(imaginary / real) and the sign of the imaginary part, which
+    // works in ONNX Runtime only because its rounding leaves no part exactly 0. A positive trace of
+    // the frame, far below any rounding, spares them 0 / 0 and gives PyTorch's angle for a real
+    // bin.
+    e.output(bins + prim::reduce(kernels::Reduction::MaxAbs, bins, {-2, -1}) * 0x1p-60);
+  });
+}
 
 /// Each is `mean - first * cos(x) + second * cos(2x)`, and 1 at its peak.
 void lowerCosineWindow(OnnxNode& node) {
