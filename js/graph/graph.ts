@@ -152,6 +152,7 @@ export class Graph<Input extends string = string, Output extends string = string
 
   /** A table of the inputs, nodes and outputs with their types; given feeds, with times too. */
   summary(feeds?: Record<Input, Feed>): string {
+    liveHandle(this);
     return summarize(this, feeds === undefined ? this.nodes : this.profile(feeds));
   }
 }
