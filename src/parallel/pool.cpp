@@ -14,6 +14,7 @@ namespace {
 /// is open. The low bits count those inside.
 constexpr uint32_t kDoorOpen = 1U << 8U;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): what threads spin on is kept apart.
 struct Pool {
   ThreadOptions options;
   /// Whoever sets it owns the fields up to `heapSize`.

@@ -250,10 +250,9 @@ void reduceByTiles(const Tensor& out, const Tensor& x, AxisSet axes, Reduction r
   const auto computeTiles = [&](Index begin, Index end, int) {
     ReduceJob job(out, x, tiles, reduction, correction, pieces);
     walk.forEach(begin / inLine, ceilDiv(end, inLine), [&](const Walk::Pointers& at) {
-      do {
-        const Index first = begin % inLine * tile;
-        job.run(at, axis, first, std::min(tile, axis.size - first));
-      } while (++begin < end && begin % inLine != 0);
+      for (Index i = begin % inLine; i < inLine && begin < end; ++i, ++begin) {
+        job.run(at, axis, i * tile, std::min(tile, axis.size - i * tile));
+      }
     });
   };
   // Threads share the pieces where there are more of those than tiles.
