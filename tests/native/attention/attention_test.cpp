@@ -75,7 +75,7 @@ TEST_CASE("attention agrees with its formula, on any number of threads", "[atten
                               random.tensor(DType::Bool, {1, heads, queries, keys}),
                               random.tensor(DType::Bool, {1, 1, 1, keys}),
                               random.tensor(DType::Int64, {batch}, -2, 2.0 * keys),
-                              random.tensor(DType::Int32, {batch}, keys * 0.8, keys + 0.9),
+                              Tensor::ofInts({random.between(keys / 2, keys), keys}).narrowed(0, 0, batch),
                               floats({heads})};
     const auto run = [&] {
       return evaluate(op, {in.queries, in.keys, in.values, in.mask, in.visible, in.kept, in.offsets,
