@@ -4,8 +4,8 @@
 export const SENTENCES = [
   'The film was a delight from its first scene to its last.',
   'I waited an hour for cold soup, and nobody apologised.',
-  'A tensor is an array of numbers with any number of axes.',
-  'The trains to the coast run twice a day in the winter months.',
+  'The manual is muddled, and half of its examples fail.',
+  'The trains to the coast are fast, clean and always on time.',
 ];
 export const PROMPT = 'Once upon a time, in a small village by the sea, there lived';
 export const NEW_TOKENS = 40;
