@@ -34,7 +34,7 @@ ValueIds Program::addNode(Op op, std::string name, ValueIds nodeInputs, size_t o
   for (size_t i = 0; i < outputCount; ++i) {
     results.push_back(appendValue(*this, outputCount == 1 ? name : text(name, ":", i)));
   }
-  nodes.push_back({std::move(op), std::move(name), std::move(nodeInputs), results});
+  nodes.push_back({std::move(op), std::move(name), std::move(nodeInputs), results, kNoNode, {}});
   for (const ValueId id : results) values[id].producer = static_cast<NodeId>(nodes.size() - 1);
   return results;
 }

@@ -46,7 +46,7 @@ struct Node {
   /// does. Profiles go by it.
   NodeId origin = kNoNode;
   /// The branches of an If, or the body of a Loop.
-  std::vector<Program> subgraphs = {};
+  std::vector<Program> subgraphs;
   /// This many of its inputs, the last ones, are not for the operator but are the last inputs of
   /// every subgraph.
   size_t captureCount = 0;

@@ -94,7 +94,7 @@ void walkInputs(ControlNode& loop, size_t stateCount, const std::vector<Walked>&
   for (size_t i = 0; i < walked.size(); ++i) {
     const ValueId element = declared[stateCount + i];
     const std::string name = body.values[element].name;
-    body.nodes.push_back({walked[i].pick, name, {body.addInput(name, {}), trip}, {element}});
+    body.nodes.push_back({walked[i].pick, name, {body.addInput(name, {}), trip}, {element}, kNoNode, {}});
     loop.captures.push_back(walked[i].whole);
   }
   for (Node& node : nodes) body.nodes.push_back(std::move(node));

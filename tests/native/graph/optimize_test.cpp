@@ -87,7 +87,7 @@ TEST_CASE("a chain of 50,000 nodes needs no recursion", "[graph]") {
 TEST_CASE("the number of nodes is limited", "[graph]") {
   Program program;
   const Op identity = Identity{};
-  program.nodes.resize(kMaxNodes, Node{identity, {}, {}, {}});
+  program.nodes.resize(kMaxNodes, Node{identity, {}, {}, {}, kNoNode, {}});
   CHECK(errorOf([&] { program.addNode(identity, {}, {}); }) ==
         "memory: a graph has at most 500000 nodes");
 }
