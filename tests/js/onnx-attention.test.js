@@ -107,6 +107,12 @@ test('float16 gives the float32 result, rounded', async () => {
 
 test('malformed attributes, lengths and positions are errors', async () => {
   const qkv = [real(1, 2, 3, 4), real(1, 2, 3, 4), real(1, 2, 3, 4)];
+  const QUANTIZED = 'com.microsoft.DynamicQuantizeLSTM';
+  const bytes = (...dims) => random.tensor('int8', dims);
+  const quantized = (depth, scales) => [
+    ...[real(2, 1, depth), bytes(1, 3, 8), bytes(1, 2, 8), ...Array(5).fill(null)],
+    ...[real(...scales), bytes(1), real(1), bytes(1)],
+  ];
   const tables = [real(4, 2), real(4, 2)];
   // prettier-ignore
   const cases = [
@@ -131,6 +137,9 @@ test('malformed attributes, lengths and positions are errors', async () => {
     ['LinearAttention', [real(1, 3, 4), real(1, 3, 2), real(1, 3, 3)], heads, /takes a decay/],
     ['GRU', [real(2, 1, 3), real(1, 5, 3), real(1, 6, 2)], { hidden_size: 2 }, /weights must have shape \[\?, 6, \?\]/],
     ['GRU', [real(2, 1, 3), real(1, 6, 4), real(1, 6, 2)], { hidden_size: 2 }, /W, as panels, must have shape/],
+    [QUANTIZED, quantized(3, [1, 7]), { hidden_size: 2 }, /scale or zero point must have shape \[1, 8\]/],
+    [QUANTIZED, quantized(4, [1]), { hidden_size: 2 }, /reshape/i],
+    [QUANTIZED, quantized(3, [1]).slice(0, -1), { hidden_size: 2 }, /is missing/],
     ['DFT', [real(2, 4, 3)], {}, /samples, 1 or 2/],
     ['DFT', [real(2, 4, 1), int64(0)], {}, /length must be from 1/],
     ['DFT', [real(2, 4, 1), null, int64(-1)], {}, /holds the parts/],

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/reduce/reduce_terms.h"
 #include "kernels/simd/vector_math.h"
 
 namespace stridewise::kernels {
@@ -29,10 +30,11 @@ HWY_NOINLINE void fillUnless(const uint8_t* keeps, float* scores, Index count, f
   }
 }
 
-/// Scales and masks a row, and pads it to whole vectors. Gives the largest score, leaving out NaN.
+/// Scales and masks a row, and pads it to whole vectors. Gives the largest score, or NaN.
 HWY_NOINLINE float maskScores(float* scores, Index count, float scale, const float* mask) {
   const Tag<float> tag;
   Floats largest = splat(kNoScore);
+  Floats nans = hn::Zero(tag);
   Index i = 0;
   HWY_UNROLL(1)
   for (; i + 4 <= count; i += 4) {
@@ -40,27 +42,15 @@ HWY_NOINLINE float maskScores(float* scores, Index count, float scale, const flo
     if (mask != nullptr) score = hn::Add(score, hn::LoadU(tag, mask + i));
     hn::StoreU(score, tag, scores + i);
     largest = atLeast(largest, score);
+    nans = withNaNsOf(nans, score);
   }
-  float result = hn::ReduceMax(tag, largest);
+  float result = hn::ReduceMax(tag, largest) + hn::ReduceSum(tag, nans);
   STRIDEWISE_PLAIN_LOOP
   for (; i % 4 != 0 || i < count; ++i) {
     scores[i] = i < count ? scores[i] * scale + (mask != nullptr ? mask[i] : 0) : kNoScore;
-    result = std::max(result, scores[i]);
+    result = std::isnan(scores[i]) ? scores[i] : std::max(result, scores[i]);
   }
   return result;
-}
-
-/// Replaces a padded row by `exp(score - largest)`, and gives the sum.
-HWY_NOINLINE float exponentiateScores(float* scores, Index count, float largest) {
-  const Tag<float> tag;
-  Floats sums = hn::Zero(tag);
-  HWY_UNROLL(1)
-  for (Index i = 0; i < count; i += 4) {
-    const Floats weight = expNonPositive(hn::Sub(hn::LoadU(tag, scores + i), splat(largest)));
-    hn::StoreU(weight, tag, scores + i);
-    sums = hn::Add(sums, weight);
-  }
-  return hn::ReduceSum(tag, sums);
 }
 
 }  // namespace
@@ -101,10 +91,9 @@ HWY_NOINLINE float weighScores(const AttentionRules& rules, const ScoreRow& row)
   float sum = 0;
   if (row.sink != nullptr) {
     largest = std::max(largest, *row.sink);
-    float sink[4] = {*row.sink, kNoScore, kNoScore, kNoScore};
-    sum = exponentiateScores(sink, 1, largest);
+    sum = std::exp(*row.sink - largest);
   }
-  sum += exponentiateScores(scores, count, largest);
+  sum += static_cast<float>(sumExponentialsOfRow(scores, scores, (count + 3) & -4, largest));
   if (rules.zeroes == Zeroes::AllNaN ? std::isnan(sum)
                                      : rules.zeroes == Zeroes::FullyMasked && largest == kNoScore) {
     std::fill_n(scores, count, 0.0F);

@@ -1,23 +1,35 @@
 #include "kernels/recurrent/recurrence.h"
 
 #include "kernels/matmul/gemm.h"
-#include "kernels/quantized/quantize.h"
+#include "kernels/quantized/gemm_bytes.h"
 #include "kernels/simd/simd.h"
 #include "tensor/buffer.h"
 
 namespace stridewise::kernels {
 namespace {
 
-/// A contiguous copy in `out`, with the values that dynamic quantisation would leave.
-HWY_NOINLINE Matrix<float> roundedToBytes(const Matrix<float>& rows, float* out) {
+/// For rows that are not empty.
+HWY_NOINLINE void multiplyQuantized(const Matrix<float>& rows, const GateWeights& weights,
+                                    Index direction, const GemmOutput<float>& out) {
   const Index count = rows.rows * rows.columns;
-  if (count == 0) return rows;
+  const Index scaleCount = weights.scales.dim(1);
+  const Buffer<float> floats(std::max(count, scaleCount));
   const Buffer<uint8_t> bytes(count);
-  copyMatrix(rows, out, rows.columns);
-  const Quantization quantization = quantizationFor(out, count);
-  quantize(out, count, quantization, bytes.data());
-  dequantize(bytes.data(), count, quantization, out);
-  return {out, rows.rows, rows.columns, rows.columns, 1};
+  copyMatrix(rows, floats.data(), rows.columns);
+  const Quantization left = quantizationFor(floats.data(), count);
+  quantize(floats.data(), count, left, bytes.data());
+  const float* const scales = weights.scales.data<float>() + direction * scaleCount;
+  HWY_UNROLL(1)
+  for (Index i = 0; i < scaleCount; ++i) floats[i] = scales[i] * left.scale;
+  const auto own = [&](const Tensor& all) {
+    return all.data<uint8_t>() + direction * all.stride(0);
+  };
+  multiplyBytes({bytes.data(), rows.rows, rows.columns, false, left.zeroPoint},
+                {own(weights.panels),
+                 out.rowStride,
+                 weights.panels.dtype() == DType::Int8,
+                 {own(weights.zeroPoints), weights.zeroPoints.dim(1) > 1 ? 1 : 0}},
+                {.floats = out, .scales = {floats.data(), scaleCount > 1 ? 1 : 0}});
 }
 
 template <class T>
@@ -32,16 +44,18 @@ void runRecurrenceAs(const RecurrentLayer& layer, Index direction, bool reverses
     return all ? all.data<T>() + direction * all.stride(0) : nullptr;
   };
   const T* const bias = own(layer.bias);
-  const Buffer<T> rounded(layer.quantizes ? std::max(layer.x.size(), batch * size) : 0);
   // Writes the columns from the panel that holds `begin` up to `end`.
-  const auto project = [&](Matrix<T> rows, const Tensor& weights, const T* shift, Index begin,
-                           Index end, T* out) __attribute__((noinline)) {
+  const auto project = [&](const Matrix<T>& rows, const GateWeights& weights, const T* shift,
+                           Index begin, Index end, T* out) __attribute__((noinline)) {
     if constexpr (std::is_same_v<T, float>) {
-      if (layer.quantizes) rows = roundedToBytes(rows, rounded.data());
+      if (weights.scales && rows.columns > 0) {
+        return multiplyQuantized(rows, weights, direction, {out, width, shift});
+      }
     }
     begin &= -kPanelWidth<T>;
     multiplyPanels<T>(
-        rows, PackedPanels<T>(own(weights) + begin * rows.columns, rows.columns, end - begin),
+        rows,
+        PackedPanels<T>(own(weights.panels) + begin * rows.columns, rows.columns, end - begin),
         {out + begin, width, bias != nullptr ? shift + begin : nullptr});
   };
 

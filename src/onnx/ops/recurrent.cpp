@@ -6,6 +6,7 @@
 
 #include "base/checked.h"
 #include "onnx/import/adapter.h"
+#include "ops/matmul/prepack.h"
 #include "ops/recurrent/recurrent.h"
 
 namespace stridewise::onnx {
@@ -110,7 +111,7 @@ void becomeRecurrent(OnnxNode& node, Recurrent layer, ValueIds inputs) {
     layer.isPacked = true;
     const PackGates packer{checkedMultiply(*layer.hiddenSize, layer.firstCell.blocks())};
     for (const size_t i : {Recurrent::kWeights, Recurrent::kRecurrence}) {
-      inputs[i] = node.emit(packer, {inputs[i]});
+      inputs[i] = node.emit(Prepack{packer}, {inputs[i]});
     }
   }
   node.become(layer, inputs);

@@ -2,8 +2,13 @@
 
 #include "kernels/copy/convert.h"
 #include "kernels/copy/copy.h"
+#include "kernels/quantized/gemm_bytes.h"
 #include "kernels/recurrent/recurrence.h"
+#include "ops/core/eager.h"
+#include "ops/layout/reshape.h"
+#include "ops/layout/views.h"
 #include "ops/matmul/matrix_operands.h"
+#include "ops/matmul/prepack.h"
 
 namespace stridewise {
 namespace {
@@ -33,7 +38,15 @@ Extents sequenceLengths(Inputs in, Index steps, Index batch) {
   return lengths;
 }
 
+bool isByteDType(DType dtype) { return dtype == DType::Int8 || dtype == DType::UInt8; }
+
 Type packedGatesType(DType given, const Dims& shape) {
+  if (isByteDType(given)) {
+    const Dim rows = shape[2].isKnown() ? kernels::bytePanelLayout(true).rowsFor(shape[2].value())
+                                        : Dim::unknown();
+    return {given,
+            {shape[0], ceilDiv(shape[1], kernels::kPackedWidth), rows, kernels::kPackedWidth}};
+  }
   const DType dtype = productDType(given);
   const Index width =
       dtype == DType::Float64 ? kernels::kPanelWidth<double> : kernels::kPanelWidth<float>;
@@ -43,6 +56,14 @@ Type packedGatesType(DType given, const Dims& shape) {
 Tensor packedGates(const Tensor& weights) {
   const Type type = packedGatesType(weights.dtype(), weights.type().dims);
   Tensor packed = Tensor::zeros(type.dtype, type.extents());
+  if (isByteDType(type.dtype)) {
+    const PackPanels packer{kernels::bytePanelLayout(type.dtype == DType::Int8), 1};
+    for (Index i = 0; i < weights.dim(0) && weights.size() > 0; ++i) {
+      kernels::copyInto(packed.narrowed(0, i, 1),
+                        evaluate(packer, {withoutAxes(weights.narrowed(0, i, 1), 0, 1)}));
+    }
+    return packed;
+  }
   const Index columns = weights.dim(1);
   const Index width = packed.dim(3);
   for (Index column = 0; column < columns; column += width) {
@@ -75,7 +96,9 @@ Types Recurrent::infer(Operands in) const {
   const auto expect = [&](Input input, const Dims& shape, std::string_view role) {
     if (input > kRecurrence && !in.has(input)) return shape;
     Type expected{input == kLengths ? DType::Int32 : dtype, shape};
-    if (isPacked && input <= kRecurrence) expected = packedGatesType(dtype, shape);
+    if (isPacked && input <= kRecurrence) {
+      expected = packedGatesType(in.size() > kWeightScale ? in[input].dtype : dtype, shape);
+    }
     requireDType(in[input], expected.dtype, role);
     return expectLayerShape(in[input], expected.dims, role);
   };
@@ -95,6 +118,17 @@ Types Recurrent::infer(Operands in) const {
   expect(kBias, {directions, width * 2}, "B");
   expect(kLengths, {batch}, "sequence_lens");
   expect(kPeepholes, {directions, size * 3}, "P");
+  for (size_t i = kWeightScale; in.size() > kWeightScale && i <= kRecurrenceZeroPoint; ++i) {
+    const DType bytes = in[i < kRecurrenceScale ? kWeights : kRecurrence].dtype;
+    if (!isByteDType(bytes))
+      fail(ErrorCode::DType, "the weights must be int8 or uint8, not ", bytes);
+    const bool isScale = i == kWeightScale || i == kRecurrenceScale;
+    requireDType(in[kX], DType::Float32, "X");
+    requireDType(in[i], isScale ? DType::Float32 : bytes, isScale ? "a scale" : "a zero point");
+    if (!in[i].ranked) continue;
+    expectLayerShape(in[i], in[i].rank() == 1 ? Dims{directions} : Dims{directions, width},
+                     "a scale or zero point");
+  }
   Dims outputs = state;
   outputs.insertAt(batchFirst ? 1 : 0, steps);
   Types types{{dtype, outputs}, {dtype, expect(kInitialHidden, state, "initial_h")}};
@@ -110,13 +144,19 @@ void Recurrent::run(Inputs in, Outputs& out) const {
   const auto working = [&](const Tensor& x, DType to) {
     return kernels::contiguous(kernels::converted(x, to));
   };
-  const auto panels = [&](Input input) {
-    return isPacked ? kernels::contiguous(in[input]) : packedGates(in[input]);
+  const Index directions = in[kRecurrence].dim(0);
+  const auto panels = [&](Input input, size_t scale) {
+    const auto byDirection = [&](size_t i) {
+      return in.has(i)
+                 ? kernels::contiguous(reshaped(in[i], {directions, in[i].size() / directions}))
+                 : Tensor();
+    };
+    return kernels::GateWeights{isPacked ? kernels::contiguous(in[input]) : packedGates(in[input]),
+                                byDirection(scale), byDirection(scale + 1)};
   };
   const Tensor x = working(timeFirst(in[kX]), dtype);
   const Index batch = x.dim(1);
-  const Index directions = in[kRecurrence].dim(0);
-  const Index size = in[kRecurrence].dim(2);
+  const Index size = out.shape().back();
   const auto initial = [&](Input input) {
     return withCellPadding(in.has(input) ? timeFirst(in[input]) : Tensor(), dtype,
                            {directions, batch, size});
@@ -124,16 +164,15 @@ void Recurrent::run(Inputs in, Outputs& out) const {
   const Tensor outputs = Tensor::zeros(dtype, out.shape());
   const kernels::RecurrentLayer layer{
       x,
-      panels(kWeights),
-      panels(kRecurrence),
+      panels(kWeights, kWeightScale),
+      panels(kRecurrence, kRecurrenceScale),
       in.has(kBias) ? working(in[kBias], dtype) : Tensor(),
       in.has(kPeepholes) ? withCellPadding(in[kPeepholes], dtype, in[kPeepholes].shape())
                          : Tensor(),
       initial(kInitialHidden),
       initial(kInitialState),
       batchFirst ? outputs.permuted({1, 2, 0, 3}) : outputs,
-      sequenceLengths(in, x.dim(0), batch),
-      quantizes};
+      sequenceLengths(in, x.dim(0), batch)};
   for (Index i = 0; i < directions && outputs.size() > 0; ++i) {
     kernels::runRecurrence(layer, i, i == 1 || direction == Direction::Reverse,
                            i == 0 ? firstCell : secondCell);
@@ -151,7 +190,7 @@ void Recurrent::run(Inputs in, Outputs& out) const {
 }
 
 Types PackGates::infer(Operands in) const {
-  requireFloat(in[0], "the weights");
+  if (!isByteDType(in[0].dtype)) requireFloat(in[0], "the weights");
   const Dims shape =
       expectLayerShape(in[0], {Dim::unknown(), columns, Dim::unknown()}, "the weights");
   return {packedGatesType(in[0].dtype, shape)};

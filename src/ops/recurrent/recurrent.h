@@ -9,7 +9,7 @@ namespace stridewise {
 /// one, and an LSTM's last cell state. Past the end of a sequence the first is zero and the others
 /// stop changing; for a sequence of length 0 all are zero.
 struct Recurrent {
-  /// All but the first three are optional, and the last two are an LSTM's.
+  /// All but the first three are optional, and those from the initial state on are an LSTM's.
   enum Input : uint8_t {
     kX,
     kWeights,
@@ -19,6 +19,12 @@ struct Recurrent {
     kInitialHidden,
     kInitialState,
     kPeepholes,
+    /// For an LSTM whose packed weights are bytes: the scale and zero point of each, with one value
+    /// for each direction or each of its columns. X and the hidden states are then quantised too.
+    kWeightScale,
+    kWeightZeroPoint,
+    kRecurrenceScale,
+    kRecurrenceZeroPoint,
   };
   enum class Direction : uint8_t { Forward, Reverse, Bidirectional };
 
@@ -31,18 +37,17 @@ struct Recurrent {
   kernels::Cell secondCell = {};
   /// Whether both weights come from `PackGates`, which needs the hidden size.
   bool isPacked = false;
-  /// Whether x and each hidden state are rounded as DynamicQuantizeLinear would before a product.
-  bool quantizes = false;
 
   auto attributes() {
-    return std::tie(direction, hiddenSize, batchFirst, firstCell, secondCell, isPacked, quantizes);
+    return std::tie(direction, hiddenSize, batchFirst, firstCell, secondCell, isPacked);
   }
   std::string_view name() const;
   Types infer(Operands in) const;
   void run(Inputs in, Outputs& out) const;
 };
 
-/// Weights of [directions, columns, depth] as [directions, panels, depth, panel width].
+/// Float or byte weights of [directions, columns, depth] as [directions, panels, rows, panel
+/// width].
 struct PackGates {
   static constexpr std::string_view kName = "PackGates";
   int64_t columns = 0;

@@ -68,15 +68,16 @@ TEST_CASE("attention agrees with its formula, on any number of threads", "[atten
                         .fillsLast = random.chance(),
                         .window = random.chance() ? random.between(1, 20) : 0},
                        true};
-    const AttentionProblem in{floats({batch, heads, queries, depth}),
-                              floats({batch, shared, keys, depth}).permuted({0, 1, 3, 2}),
-                              floats({batch, shared, keys, columns}),
-                              floats({batch, 1, queries, keys}),
-                              random.tensor(DType::Bool, {1, heads, queries, keys}),
-                              random.tensor(DType::Bool, {1, 1, 1, keys}),
-                              random.tensor(DType::Int64, {batch}, -2, 2.0 * keys),
-                              Tensor::ofInts({random.between(keys / 2, keys), keys}).narrowed(0, 0, batch),
-                              floats({heads})};
+    const AttentionProblem in{
+        floats({batch, heads, queries, depth}),
+        floats({batch, shared, keys, depth}).permuted({0, 1, 3, 2}),
+        floats({batch, shared, keys, columns}),
+        floats({batch, 1, queries, keys}),
+        random.tensor(DType::Bool, {1, heads, queries, keys}),
+        random.tensor(DType::Bool, {1, 1, 1, keys}),
+        random.tensor(DType::Int64, {batch}, -2, 2.0 * keys),
+        Tensor::ofInts({random.between(keys / 2, keys), keys}).narrowed(0, 0, batch),
+        floats({heads})};
     const auto run = [&] {
       return evaluate(op, {in.queries, in.keys, in.values, in.mask, in.visible, in.kept, in.offsets,
                            in.lengths, in.sinks});

@@ -1,29 +1,27 @@
 #include "onnx/ops/recurrent.h"
 
 #include "onnx/import/adapter.h"
-#include "ops/elementwise/cast.h"
-#include "ops/elementwise/elementwise.h"
+#include "ops/layout/concat.h"
 #include "ops/layout/reshape.h"
+#include "ops/layout/shape_of.h"
 
 namespace stridewise::onnx {
 namespace {
 
-/// The products are done in float32, on the very values that the bytes stand for.
 void lowerDynamicQuantizeLstm(OnnxNode& node) {
-  constexpr size_t kFirstScale = Recurrent::kPeepholes + 1;
   Recurrent layer = readRecurrent(node, kernels::Cell::Kind::Lstm);
-  layer.quantizes = true;
+  layer.hiddenSize = node.require<int64_t>("hidden_size");
   ValueIds inputs = node.inputs();
-  inputs.resize(kFirstScale, kNoValue);
-  const ValueId perColumn = node.constant(Ints{0, -1, 1});
-  const auto floats = [&](size_t i) { return node.emit(Cast{DType::Float32}, {node.input(i)}); };
-  const auto columns = [&](size_t i) { return node.emit(Reshape{true}, {floats(i), perColumn}); };
   for (const size_t i : {Recurrent::kWeights, Recurrent::kRecurrence}) {
-    const size_t scale = kFirstScale + 2 * (i - Recurrent::kWeights);
-    const ValueId rows = node.emit(Transpose{Ints{0, 2, 1}}, {floats(i)});
-    const ValueId centred = node.emit(Binary{BinaryKind::Sub}, {rows, columns(scale + 1)});
-    inputs[i] = node.emit(Binary{BinaryKind::Mul}, {centred, columns(scale)});
+    inputs[i] = node.emit(Transpose{Ints{0, 2, 1}}, {inputs[i]});
   }
+  // Panels of bytes round their depth up, so these check it first.
+  const auto withDepth = [&](size_t i, ValueId depth) {
+    const ValueId shape = node.emit(Concat{}, {node.emit(ShapeOf{0, 2}, {inputs[i]}), depth});
+    inputs[i] = node.emit(Reshape{}, {inputs[i], shape});
+  };
+  withDepth(Recurrent::kX, node.emit(ShapeOf{2}, {inputs[Recurrent::kWeights]}));
+  withDepth(Recurrent::kRecurrence, node.constant(Ints{*layer.hiddenSize}));
   becomeRecurrent(node, layer, inputs);
 }
 
