@@ -6,6 +6,7 @@ import * as operators from './operators.js';
 import { recipes } from './recipes.js';
 import { sequences } from './sequences.js';
 import { shapes } from './shapes.js';
+import { layers } from './weights.js';
 
 const MIB = 2 ** 20;
 const BOTH_ENGINES = ['node', 'chromium'];
@@ -119,6 +120,27 @@ export const suites = [
     rows: sequences,
     engines: BOTH_ENGINES,
     measures: [{ id: 'sequences', title: 'Attention, recurrence and signals', unit: 'ms' }],
+  },
+  {
+    ...modelSuite,
+    name: 'weights',
+    rows: () => layers([1, 16]),
+    engines: BOTH_ENGINES,
+    measures: [{ id: 'weights', title: 'Formats of weights', unit: 'ms' }],
+  },
+  {
+    ...modelSuite,
+    name: 'weights-memory',
+    rows: () => layers([1]).map((row) => ({ ...row, params: { runsOnce: true } })),
+    engines: ['node'],
+    measures: [
+      {
+        id: 'weights-memory',
+        title: 'Peak process memory by format of weights',
+        unit: 'MiB',
+        cold: (call) => call.peakBytes / MIB,
+      },
+    ],
   },
   {
     ...modelSuite,

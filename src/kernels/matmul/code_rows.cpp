@@ -37,15 +37,13 @@ CodeDot codeDotFor(const WeightCoding& coding) {
   return hasFastByteDots ? CodeDot::NibblesByBytes : CodeDot::NibblesByPairs;
 }
 
-/// Divides each value by the place of its field in a lane, so that a mask alone extracts the code.
-/// The top field is shifted down instead, as it would be read as negative.
+/// Divides each value by the place of its field in half a lane, so that a mask alone extracts the
+/// code.
 HWY_NOINLINE Piece scaleForFields(const float* values, Index length, int bits, float* out) {
   float sum = 0;
   STRIDEWISE_PLAIN_LOOP
   for (Index i = 0; i < length; ++i) {
-    const auto shift = static_cast<uint32_t>(i * bits % 32);
-    const uint32_t exponent = shift + static_cast<uint32_t>(bits) == 32 ? 127 : 127 - shift;
-    out[i] = values[i] * std::bit_cast<float>(exponent << 23U);
+    out[i] = values[i] * std::bit_cast<float>((127 - static_cast<uint32_t>(i * bits % 16)) << 23U);
     sum += values[i];
   }
   return {1, sum};
@@ -104,102 +102,122 @@ HWY_INLINE void addPiece(const PanelRow<float>& products, float sum, const float
   }
 }
 
-HWY_INLINE void addFields(PanelRow<float>& products, const PanelRow<int32_t>& fields, float value) {
-  for (size_t i = 0; i < 4; ++i) {
-    products[i] = mulAdd(hn::ConvertTo(Tag<float>(), fields[i]), splat(value), products[i]);
-  }
-}
+/// Where the rows that a loop multiplies start, and how far apart they lie.
+struct PieceRows {
+  const std::byte* values;
+  const Piece* pieces;
+  Index piecesInRow;
+  Index pieceLength;
+  /// 16 for each row.
+  float* sums;
+};
 
-HWY_NOINLINE void addFloatProduct(const WeightCoding& coding, Index pieceLength,
-                                  const float* values, const Piece* piece, const CodeBlocks& blocks,
-                                  float* sums) {
-  const Tag<int32_t> tag;
-  const int bits = coding.bits;
-  const Index perLane = coding.codesPerLane();
-  const uint8_t* codes = blocks.codes + blocks.begin / perLane * kQuadBytes;
+template <int kBits>
+HWY_NOINLINE void addFloatProduct(const PieceRows& left, Index blockSize, const CodeBlocks& blocks) {
+  constexpr Index kPerLane = 32 / kBits;
+  constexpr int kPerHalf = kPerLane / 2;
+  std::array<Int32s, kPerHalf> masks;
+  for (int i = 0; i < kPerHalf; ++i) {
+    masks[i] = keepInRegister(hn::Set(Tag<int32_t>(), ((1 << kBits) - 1) << i * kBits));
+  }
+  const auto* values = reinterpret_cast<const float*>(left.values);
+  const Piece* piece = left.pieces;
+  const uint8_t* codes = blocks.codes + blocks.begin / kPerLane * kQuadBytes;
   for (Index row = blocks.begin; row < blocks.end; ++piece) {
-    const Index block = (row - blocks.begin) / coding.blockSize;
+    const Index block = (row - blocks.begin) / blockSize;
     PanelRow<float> products = zeroPanelRow<float>();
     STRIDEWISE_PLAIN_LOOP
-    for (const Index end = std::min(blocks.end, row + pieceLength); row < end; row += perLane) {
+    for (const Index end = std::min(blocks.end, row + left.pieceLength); row < end; row += kPerLane) {
       keepAsPointer(codes);
       PanelRow<int32_t> lanes = loadPanelRow<int32_t>(codes);
       codes += kQuadBytes;
-      Int32s mask = hn::Set(tag, (1 << bits) - 1);
       STRIDEWISE_PLAIN_LOOP
-      for (const float* const top = values + perLane - 1; values != top; ++values) {
-        addFields(products,
-                  {hn::And(lanes[0], mask), hn::And(lanes[1], mask), hn::And(lanes[2], mask),
-                   hn::And(lanes[3], mask)},
-                  *values);
-        mask = hn::ShiftLeftSame(mask, bits);
+      for (const float* const next = values + kPerLane; values != next; values += kPerHalf) {
+        keepAsPointer(values);
+        for (int j = 0; j < kPerHalf; ++j) {
+          for (size_t i = 0; i < 4; ++i) {
+            products[i] = mulAdd(asFloats(hn::And(lanes[i], masks[j])), splat(values[j]), products[i]);
+          }
+        }
+        for (Int32s& lane : lanes) lane = hn::ShiftRight<16>(lane);
       }
-      for (Int32s& lane : lanes) {
-        lane = hn::BitCast(tag, hn::ShiftRightSame(hn::BitCast(Tag<uint32_t>(), lane), 32 - bits));
-      }
-      addFields(products, lanes, *values++);
     }
     addPiece(products, piece->sum, blocks.scales + block * kPackedWidth,
-             blocks.zeroPoints + block * blocks.zeroPointStep, sums);
+             blocks.zeroPoints + block * blocks.zeroPointStep, left.sums);
   }
 }
 
-/// Adds the products of four lanes of codes with the values that start at `left`.
+/// Adds the products of four lanes of codes with the values that start at `left`. `mask` takes the
+/// lowest field, or the low nibble of each byte.
 template <CodeDot kDot>
-HWY_INLINE Int32s addLaneProducts(Int32s sums, Vec<uint16_t> lanes, const int32_t* left) {
+HWY_INLINE Int32s addLaneProducts(Int32s sums, Vec<uint16_t> lanes, Vec<uint16_t> mask,
+                                  const int32_t* left) {
   const Tag<int32_t> wide;
-  const Tag<uint16_t> tag;
   const auto dot = [&](Vec<uint16_t> codes, int i) {
     return hn::WidenMulPairwiseAdd(wide, hn::BitCast(Tag<int16_t>(), codes),
                                    hn::BitCast(Tag<int16_t>(), hn::Set(wide, left[i])));
   };
   if constexpr (kDot == CodeDot::NibblesByBytes) {
     for (int i = 0; i < 2; ++i) {
-      const auto codes = hn::And(i == 0 ? lanes : hn::ShiftRight<4>(lanes), hn::Set(tag, 0x0F0F));
+      const auto codes = hn::And(i == 0 ? lanes : hn::ShiftRight<4>(lanes), mask);
       sums = addByteDots(hn::BitCast(Tag<int8_t>(), hn::Set(wide, left[i])),
                          hn::BitCast(Tag<uint8_t>(), codes), sums);
     }
     return sums;
   } else if constexpr (kDot == CodeDot::NibblesByPairs) {
-    const Int32s low =
-        hn::Add(dot(hn::And(lanes, hn::Set(tag, 0xF)), 0), dot(hn::ShiftRight<4>(lanes), 1));
-    const Int32s high =
-        hn::Add(dot(hn::ShiftRight<8>(lanes), 2), dot(hn::ShiftRight<12>(lanes), 3));
+    const Int32s low = hn::Add(dot(hn::And(lanes, mask), 0), dot(hn::ShiftRight<4>(lanes), 1));
+    const Int32s high = hn::Add(dot(hn::ShiftRight<8>(lanes), 2), dot(hn::ShiftRight<12>(lanes), 3));
     return hn::Add(sums, keepAsTree(hn::Add(low, high)));
   } else {
-    return hn::Add(sums, keepAsTree(hn::Add(dot(hn::And(lanes, hn::Set(tag, 0xFF)), 0),
-                                            dot(hn::ShiftRight<8>(lanes), 1))));
+    return hn::Add(sums, keepAsTree(hn::Add(dot(hn::And(lanes, mask), 0), dot(hn::ShiftRight<8>(lanes), 1))));
   }
 }
 
-template <CodeDot kDot>
-HWY_NOINLINE void addRoundedProduct(Index blockSize, const int32_t* left, const Piece* piece,
-                                    const CodeBlocks& blocks, float* sums) {
+template <CodeDot kDot, int kRows>
+HWY_NOINLINE void addRoundedProduct(const PieceRows& rows, Index blockSize, const CodeBlocks& blocks) {
   constexpr Index kPerLane = kDot == CodeDot::BytesByPairs ? 4 : 8;
+  const auto mask = keepInRegister(hn::Set(Tag<uint16_t>(), kDot == CodeDot::NibblesByBytes   ? 0x0F0F
+                                                            : kDot == CodeDot::NibblesByPairs ? 0xF
+                                                                                              : 0xFF));
   const uint8_t* codes = blocks.codes + blocks.begin / kPerLane * kQuadBytes;
   const uint8_t* const last = blocks.codes + blocks.end / kPerLane * kQuadBytes;
   const Index blockBytes = blockSize / kPerLane * kQuadBytes;
   const Index zeroPointStep = blocks.zeroPointStep;
+  const Index piecesInRow = rows.piecesInRow;
   const float* scales = blocks.scales;
   const float* zeroPoints = blocks.zeroPoints;
+  const Piece* piece = rows.pieces;
+  float* const sums = rows.sums;
+  const int32_t* left[kRows];
+  for (int row = 0; row < kRows; ++row) {
+    left[row] = reinterpret_cast<const int32_t*>(rows.values + row * piecesInRow * blockSize);
+  }
   STRIDEWISE_PLAIN_LOOP
   do {
-    PanelRow<int32_t> dots = zeroPanelRow<int32_t>();
+    PanelRow<int32_t> dots[kRows];
+    for (auto& row : dots) row = zeroPanelRow<int32_t>();
     const uint8_t* const end = codes + std::min<Index>(blockBytes, last - codes);
     STRIDEWISE_PLAIN_LOOP
     do {
       keepAsPointer(codes);
-      keepAsPointer(left);
-      const PanelRow<uint16_t> lanes = loadPanelRow<uint16_t>(codes);
-      for (size_t i = 0; i < 4; ++i) dots[i] = addLaneProducts<kDot>(dots[i], lanes[i], left);
-      left += kDot == CodeDot::NibblesByPairs ? 4 : 2;
+      for (const int32_t*& values : left) keepAsPointer(values);
+      for (size_t i = 0; i < 4; ++i) {
+        const auto lanes = hn::LoadU(Tag<uint16_t>(), reinterpret_cast<const uint16_t*>(codes) + 8 * i);
+        for (int row = 0; row < kRows; ++row) {
+          dots[row][i] = addLaneProducts<kDot>(dots[row][i], lanes, mask, left[row]);
+        }
+      }
+      for (const int32_t*& values : left) values += kDot == CodeDot::NibblesByPairs ? 4 : 2;
       codes += kQuadBytes;
     } while (codes != end);
     keepAsPointer(scales);
     keepAsPointer(zeroPoints);
-    PanelRow<float> products;
-    for (size_t i = 0; i < 4; ++i) products[i] = hn::Mul(asFloats(dots[i]), splat(piece->scale));
-    addPiece(products, piece->sum, scales, zeroPoints, sums);
+    for (int row = 0; row < kRows; ++row) {
+      const Piece& own = piece[row * piecesInRow];
+      PanelRow<float> products;
+      for (size_t i = 0; i < 4; ++i) products[i] = hn::Mul(asFloats(dots[row][i]), splat(own.scale));
+      addPiece(products, own.sum, scales, zeroPoints, sums + row * kPackedWidth);
+    }
     ++piece;
     scales += kPackedWidth;
     zeroPoints += zeroPointStep;
@@ -209,7 +227,7 @@ HWY_NOINLINE void addRoundedProduct(Index blockSize, const int32_t* left, const 
 }  // namespace
 
 bool CodeRows::rounds(const WeightCoding& coding) {
-  return coding.roundsLeft && coding.bits >= 4 && coding.blockSize % 8 == 0 &&
+  return coding.roundsLeft && coding.blockSize % 8 == 0 &&
          coding.blockSize <= kLongestRoundedPiece;
 }
 
@@ -242,18 +260,23 @@ CodeRows::CodeRows(const Matrix<float>& left, const WeightCoding& coding)
   });
 }
 
-void CodeRows::addProduct(Index row, const CodeBlocks& blocks, float* sums) const {
-  const Index first = row * piecesInRow_ + blocks.begin / pieceLength_;
-  const std::byte* values = advanceBytes(values_.data(), first * pieceLength_, valueBytes_);
-  if (valueBytes_ == 4) {
-    addFloatProduct(coding_, pieceLength_, reinterpret_cast<const float*>(values), &pieces_[first],
-                    blocks, sums);
-    return;
+void CodeRows::addProducts(Index row, Index count, const CodeBlocks& blocks, float* sums) const {
+  const bool hasNibbles = coding_.bits == 4;
+  const auto addOne = valueBytes_ == 4   ? (hasNibbles ? addFloatProduct<4> : addFloatProduct<8>)
+                      : valueBytes_ == 1 ? addRoundedProduct<CodeDot::NibblesByBytes, 1>
+                      : hasNibbles       ? addRoundedProduct<CodeDot::NibblesByPairs, 1>
+                                         : addRoundedProduct<CodeDot::BytesByPairs, 1>;
+  const Index skipped = blocks.begin / pieceLength_;
+  STRIDEWISE_PLAIN_LOOP
+  for (Index done = 0; done < count;) {
+    const Index first = (row + done) * piecesInRow_ + skipped;
+    const PieceRows rows{advanceBytes(values_.data(), first * pieceLength_, valueBytes_),
+                         &pieces_[first], piecesInRow_, pieceLength_, sums + done * kPackedWidth};
+    // Only the byte dot product leaves registers for a second row.
+    const bool takesTwo = valueBytes_ == 1 && count - done >= 2;
+    (takesTwo ? addRoundedProduct<CodeDot::NibblesByBytes, 2> : addOne)(rows, coding_.blockSize, blocks);
+    done += takesTwo ? 2 : 1;
   }
-  const auto add = valueBytes_ == 1    ? addRoundedProduct<CodeDot::NibblesByBytes>
-                   : coding_.bits == 4 ? addRoundedProduct<CodeDot::NibblesByPairs>
-                                       : addRoundedProduct<CodeDot::BytesByPairs>;
-  add(pieceLength_, reinterpret_cast<const int32_t*>(values), &pieces_[first], blocks, sums);
 }
 
 }  // namespace stridewise::kernels

@@ -5,7 +5,7 @@
 
 namespace stridewise::kernels {
 
-/// The left operand of a product with codes that have no table, in the form that multiplies them
+/// The left operand of a product with 4-bit or 8-bit codes that have no table, in the form that multiplies them
 /// without decoding a weight: sums run over the codes, and each block's zero point and scale are
 /// applied to its sum.
 class CodeRows {
@@ -16,8 +16,8 @@ class CodeRows {
   /// Whether the rows would be rounded to int8, which makes this the faster way for any count.
   static bool rounds(const WeightCoding& coding);
 
-  /// Adds the product of one row with `blocks` to 16 sums.
-  void addProduct(Index row, const CodeBlocks& blocks, float* sums) const;
+  /// Adds the products of `count` rows from `row` on with `blocks` to [count, 16] sums.
+  void addProducts(Index row, Index count, const CodeBlocks& blocks, float* sums) const;
 
   /// A run of a row's values, inside one block.
   struct Piece {

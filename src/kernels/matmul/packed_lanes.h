@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "kernels/matmul/packed_weights.h"
+#include "kernels/simd/barriers.h"
 #include "kernels/simd/vector_math.h"
 
 // One row of a panel, in registers.
@@ -34,9 +35,18 @@ HWY_INLINE PanelRow<T> zeroPanelRow() {
 /// What `widenHalves` leaves a finite float16 to be multiplied by. It rebiases the exponent.
 inline constexpr float kHalfBias = 0x1p112F;
 
+/// Hides that a vector is a constant, which LLVM would otherwise have V8 build again in each step of
+/// a loop.
+template <class V>
+HWY_INLINE V keepInRegister(V v) {
+  return keepAsTree(v);
+}
+
+HWY_INLINE Vec<int32_t> halfFieldMask() { return keepInRegister(hn::Set(Tag<int32_t>(), ~0x70000000)); }
+
 /// Moves the fields of 16 bfloat16 or finite float16 values to their places in a float32.
 template <bool kIsBFloat>
-HWY_INLINE PanelRow<float> widenHalves(const std::byte* from) {
+HWY_INLINE PanelRow<float> widenHalves(const std::byte* from, Vec<int32_t> mask) {
   const Tag<uint16_t> halves;
   const Tag<int32_t> wide;
   PanelRow<float> row;
@@ -45,7 +55,7 @@ HWY_INLINE PanelRow<float> widenHalves(const std::byte* from) {
     auto bits =
         hn::BitCast(wide, i % 2 == 0 ? hn::InterleaveLower(halves, hn::Zero(halves), eight)
                                      : hn::InterleaveUpper(halves, hn::Zero(halves), eight));
-    if (!kIsBFloat) bits = hn::And(hn::ShiftRight<3>(bits), hn::Set(wide, ~0x70000000));
+    if (!kIsBFloat) bits = hn::And(hn::ShiftRight<3>(bits), mask);
     row[i] = hn::BitCast(Tag<float>(), bits);
   }
   return row;

@@ -17,21 +17,26 @@ constexpr Index kMostUndecodedRows = 3;
 /// Their rounded values stay in the second-level cache while panels stream past them.
 constexpr Index kCodeBlockRows = 64;
 
-/// Sets 16 sums to one row times one panel.
-template <WeightFormat kFormat>
-HWY_NOINLINE void multiplyRowByPanel(const float* row, Index depth, const std::byte* panel,
-                                     float* sums) {
-  PanelRow<float> products = zeroPanelRow<float>();
+/// Sets 16 sums for each of `kPanels` panels to one row times that panel.
+template <WeightFormat kFormat, int kPanels>
+HWY_NOINLINE void multiplyRowByPanels(const float* row, Index depth, const std::byte* first,
+                                      const std::byte* second, float* sums) {
+  constexpr bool kIsWide = kFormat == WeightFormat::Float32;
+  std::array panels{first, second};
+  PanelRow<float> products[kPanels];
+  for (auto& each : products) each = zeroPanelRow<float>();
+  const auto mask = halfFieldMask();
   STRIDEWISE_PLAIN_LOOP
   for (const float* const end = row + depth; row != end; ++row) {
-    keepAsPointer(panel);
-    constexpr bool kIsWide = kFormat == WeightFormat::Float32;
-    const PanelRow<float> weights = kIsWide ? loadPanelRow<float>(panel)
-                                            : widenHalves<kFormat == WeightFormat::BFloat16>(panel);
-    panel += kPackedWidth * (kIsWide ? 4 : 2);
-    for (size_t i = 0; i < 4; ++i) products[i] = mulAdd(splat(*row), weights[i], products[i]);
+    for (int j = 0; j < kPanels; ++j) {
+      keepAsPointer(panels[j]);
+      const PanelRow<float> weights =
+          kIsWide ? loadPanelRow<float>(panels[j]) : widenHalves<kFormat == WeightFormat::BFloat16>(panels[j], mask);
+      panels[j] += kPackedWidth * (kIsWide ? 4 : 2);
+      for (size_t i = 0; i < 4; ++i) products[j][i] = mulAdd(splat(*row), weights[i], products[j][i]);
+    }
   }
-  storePanelRow(products, sums);
+  for (int j = 0; j < kPanels; ++j) storePanelRow(products[j], sums + j * kPackedWidth);
 }
 
 /// Returns false, having done nothing, for a row that is too large for the way of float16.
@@ -48,18 +53,22 @@ bool multiplyOneRow(const float* row, const PackedWeights& right, const GemmOutp
     }
     row = raised.data();
   }
-  const auto multiply = isHalf ? multiplyRowByPanel<WeightFormat::FiniteFloat16>
-                        : format == WeightFormat::Float32
-                            ? multiplyRowByPanel<WeightFormat::Float32>
-                            : multiplyRowByPanel<WeightFormat::BFloat16>;
-  forEachProductBlock(
-      {1, right.columns(), right.depth, 4, kPackedWidth}, [&](const ProductBlock& part, int) {
-        for (Index column = part.column; column < part.columnEnd; column += kPackedWidth) {
-          std::array<float, kPackedWidth> sums;
-          multiply(row, right.depth, right.panelAt(column), sums.data());
-          storePanelSums(sums.data(), 1, part.columnEnd - column, out.from(0, column));
-        }
-      });
+  const bool isWide = format == WeightFormat::Float32;
+  const auto multiply = isWide   ? multiplyRowByPanels<WeightFormat::Float32, 2>
+                        : isHalf ? multiplyRowByPanels<WeightFormat::FiniteFloat16, 1>
+                                 : multiplyRowByPanels<WeightFormat::BFloat16, 1>;
+  const ProductShape shape{1, right.columns(), right.depth, 4, kPackedWidth};
+  forEachProductBlock(shape, [&](const ProductBlock& part, int /*thread*/) {
+    // float32 only waits for memory, which serves two distant streams faster than one.
+    const Index span = ceilDiv(part.columnEnd - part.column, (isWide ? 2 : 1) * kPackedWidth) * kPackedWidth;
+    for (Index column = part.column; column < part.column + span; column += kPackedWidth) {
+      const Index other = column + span < part.columnEnd ? column + span : column;
+      std::array<float, 2 * kPackedWidth> sums;
+      multiply(row, right.depth, right.panelAt(column), right.panelAt(other), sums.data());
+      storePanelSums(sums.data(), 1, part.columnEnd - column, out.from(0, column));
+      if (other != column) storePanelSums(&sums[kPackedWidth], 1, part.columnEnd - other, out.from(0, other));
+    }
+  });
   return true;
 }
 
@@ -71,13 +80,11 @@ void multiplyByCodes(const Matrix<float>& left, const PackedWeights& right,
     std::array<float, kCodeBlockRows * kPackedWidth> sums;
     CodeBlocks blocks;
     for (Index column = part.column; column < part.columnEnd; column += kPackedWidth) {
+      STRIDEWISE_PLAIN_LOOP
+      for (Index i = 0; i < part.rowCount; ++i) storePanelRow(zeroPanelRow<float>(), &sums[i * kPackedWidth]);
       for (Index begin = 0; begin < right.depth; begin = blocks.end) {
         right.readBlocks(column, begin, right.depth, blocks);
-        STRIDEWISE_PLAIN_LOOP
-        for (Index i = 0; i < part.rowCount; ++i) {
-          if (begin == 0) storePanelRow(zeroPanelRow<float>(), &sums[i * kPackedWidth]);
-          rows.addProduct(part.row + i, blocks, &sums[i * kPackedWidth]);
-        }
+        rows.addProducts(part.row, part.rowCount, blocks, sums.data());
       }
       storePanelSums(sums.data(), part.rowCount, part.columnEnd - column,
                      out.from(part.row, column));
@@ -131,7 +138,7 @@ void multiplyPacked(const Matrix<float>& left, const PackedWeights& right,
         multiplyOneRow(left.data, right, out)) {
       return;
     }
-  } else if (right.table == nullptr &&
+  } else if (right.table == nullptr && right.coding.bits >= 4 &&
              (left.rows <= kMostUndecodedRows || CodeRows::rounds(right.coding))) {
     multiplyByCodes(left, right, out);
     return;

@@ -11,13 +11,15 @@ namespace {
 
 template <bool kIsBFloat>
 HWY_NOINLINE void widenHalfRows(const std::byte* halves, Index count, float* out) {
+  const auto mask = halfFieldMask();
+  const Floats bias = keepInRegister(splat(kHalfBias));
   STRIDEWISE_PLAIN_LOOP
   for (; count > 0; --count, halves += 2 * kPackedWidth, out += kPackedWidth) {
     keepAsPointer(halves);
     keepAsPointer(out);
-    PanelRow<float> row = widenHalves<kIsBFloat>(halves);
+    PanelRow<float> row = widenHalves<kIsBFloat>(halves, mask);
     if (!kIsBFloat) {
-      for (Floats& values : row) values = hn::Mul(values, splat(kHalfBias));
+      for (Floats& values : row) values = hn::Mul(values, bias);
     }
     storePanelRow(row, out);
   }
