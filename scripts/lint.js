@@ -80,6 +80,7 @@ const CHECKS = [
 await main(async () => {
   installPackages();
   generateSources();
+  installPackages('web/transformers');
   const files = listFiles(positionals.length > 0 ? positionals : [root]);
   if (files.length === 0) throw new ScriptError(`No files match ${positionals.join(' ')}`);
   const failed = [];

@@ -38,6 +38,8 @@ function runTests(folders, flags = []) {
 
 await main(async () => {
   await buildPackage();
+  // Now, so that the demo's tests do not all install it at once.
+  installPackages('web/transformers');
   installPeers();
   if (process.argv.includes('--variants')) {
     for (const [name, flags] of Object.entries(VARIANTS)) {

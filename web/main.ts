@@ -3,10 +3,12 @@ import { mountInspector } from './inspector/view.js';
 import { mountPlayground } from './playground/view.js';
 import { mountSearch } from './search/view.js';
 import { element, find } from './shared/dom.js';
+import { mountSpeech } from './speech/view.js';
 
 const VIEWS = new Map([
   ['#playground', mountPlayground],
   ['#search', mountSearch],
+  ['#speech', mountSpeech],
   ['#inspector', mountInspector],
 ]);
 

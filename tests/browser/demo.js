@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { build } from 'vite';
+import { build, resolveConfig } from 'vite';
 import { root } from '../../scripts/lib/run.js';
 import { launchChromium } from '../support/browser.js';
 import { serve } from '../support/server.js';
@@ -13,8 +13,8 @@ export const webFolder = join(root, 'web');
 /** Far more than any step needs, even on a busy machine. */
 const TIMEOUT_MS = 180_000;
 
-/** Where the page looks for the model, in place of the Hugging Face hub. */
-export const MODEL_PATH = '/hub/';
+/** Where the page looks for models, in place of the Hugging Face hub. */
+export const HUB_PATH = '/hub/';
 
 /** As markup, this would make an element and throw an error, and `open` would report both. */
 export const MARKUP = '<img id=injected src=x onerror="throw 1">';
@@ -38,20 +38,28 @@ export async function openPage(t, browser, url, options) {
   return page;
 }
 
-export async function startDemo(routes = {}) {
+export async function startDemo(routes = {}, browserFlags = []) {
   const outDir = mkdtempSync(join(tmpdir(), 'stridewise-demo-'));
-  process.env.VITE_MODEL_URL = MODEL_PATH;
-  const [browser] = await Promise.all([
-    launchChromium(),
-    build({ root: webFolder, logLevel: 'error', build: { outDir } }),
-  ]);
+  process.env.VITE_HUB_URL = HUB_PATH;
+  await build({ root: webFolder, logLevel: 'error', build: { outDir } });
+  const browser = await launchChromium(browserFlags);
+  const { headers } = (await resolveConfig({ root: webFolder }, 'serve')).server;
   const server = await serve(outDir, { base: '/some/path/', routes });
+  const isolatedServer = await serve(outDir, { routes, headers });
   return {
     browser,
-    open: (t, view, options) => openPage(t, browser, `${server.url}#${view}`, options),
+    folder: outDir,
+    /** `isolated` asks for the headers that `npm start` sends. */
+    async open(t, view, { isolated, ...options } = {}) {
+      const { url } = isolated ? isolatedServer : server;
+      const page = await openPage(t, browser, `${url}#${view}`, options);
+      await started(page);
+      return page;
+    },
     async close() {
       await browser.close();
       server.close();
+      isolatedServer.close();
       rmSync(outDir, { recursive: true });
     },
   };
@@ -59,7 +67,29 @@ export async function startDemo(routes = {}) {
 
 /** Waits until the page shows the answer to its last edit. */
 export const settled = (page) =>
-  page.waitForFunction(() => !document.querySelector('[aria-busy=true]'));
+  page.waitForFunction(() => !document.querySelector('[aria-busy=true], [data-state=loading]'));
+
+/** Waits for the views that open an image or a model by themselves. */
+async function started(page) {
+  await page.waitForFunction(() => !document.querySelector('.empty, [data-state=empty]'));
+  await settled(page);
+}
+
+export async function reload(page) {
+  await page.reload();
+  await started(page);
+}
+
+export async function click(page, name) {
+  await page.getByRole('button', { name, exact: true }).click();
+  await settled(page);
+}
+
+export const focused = (page) => page.evaluate(() => document.activeElement.tagName);
+
+/** The labels of the boxes that are marked as wrong. */
+export const marked = async (page) =>
+  (await texts(page, 'label:has([aria-invalid=true])')).map((label) => label.trim());
 
 /** The text of the visible elements that match. */
 export const texts = (page, selector) =>
@@ -108,5 +138,12 @@ export async function press(page, ...keys) {
 
 export async function assertFitsPhone(page) {
   await page.setViewportSize({ width: 320, height: 640 });
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+  for (const size of ['100%', '200%']) {
+    const width = await page.evaluate((size) => {
+      document.documentElement.style.fontSize = size;
+      return document.documentElement.scrollWidth;
+    }, size);
+    assert.equal(width, 320, `with text at ${size}`);
+  }
+  await page.evaluate(() => document.documentElement.removeAttribute('style'));
 }

@@ -1,14 +1,30 @@
 // Stands in for the Hugging Face hub, on the demo's own server.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { miniLmFolder } from '../support/minilm.js';
-import { MODEL_PATH } from './demo.js';
+import { hubFolder, skipWithoutFiles } from '../support/hub-files.js';
+import { HUB_PATH } from './demo.js';
 
-export const INT8 = 'onnx/model_quantized.onnx';
-export const FLOAT32 = 'onnx/model.onnx';
-export const TOKENIZER = 'tokenizer.json';
+const [MINILM, WHISPER] = ['Xenova/all-MiniLM-L6-v2', 'Xenova/whisper-tiny'];
+const WHISPER_FILES = [
+  'config.json',
+  'generation_config.json',
+  'onnx/decoder_model_merged_quantized.onnx',
+  'onnx/encoder_model_quantized.onnx',
+  'preprocessor_config.json',
+  'tokenizer.json',
+  'tokenizer_config.json',
+];
 
-export const pathOf = (file) => join(miniLmFolder, file);
+export const INT8 = `${MINILM}/onnx/model_quantized.onnx`;
+export const FLOAT32 = `${MINILM}/onnx/model.onnx`;
+export const TOKENIZER = `${MINILM}/tokenizer.json`;
+export const ENCODER = `${WHISPER}/onnx/encoder_model_quantized.onnx`;
+
+const FILES = [INT8, FLOAT32, TOKENIZER, ...WHISPER_FILES.map((file) => `${WHISPER}/${file}`)];
+
+export const skipWithoutWhisper = () => skipWithoutFiles(WHISPER, WHISPER_FILES);
+
+export const pathOf = (file) => join(hubFolder, file);
 
 const sendWhole = (response, bytes) => response.end(bytes);
 
@@ -18,14 +34,12 @@ export class Hub {
   #answers = new Map();
 
   routes = Object.fromEntries(
-    [INT8, FLOAT32, TOKENIZER].map((file) => [
-      MODEL_PATH + file,
+    FILES.map((file) => [
+      HUB_PATH + file.replace(/^[^/]+\/[^/]+/, '$&/resolve/main'),
       (request, response) => {
         this.requests.push(file);
         const answer = this.#answers.get(file) ?? sendWhole;
         this.#answers.delete(file);
-        // Or else the browser's HTTP cache could pass for the page's own.
-        response.setHeader('cache-control', 'no-store');
         answer(response, readFileSync(pathOf(file)));
       },
     ]),

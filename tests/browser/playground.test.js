@@ -2,7 +2,20 @@ import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import * as sw from 'stridewise';
 import { skipWithoutChromium } from '../support/browser.js';
-import { assertFitsPhone, choose, fill, MARKUP, pick, press, startDemo, text } from './demo.js';
+import {
+  assertFitsPhone,
+  choose,
+  click,
+  fill,
+  focused,
+  marked,
+  MARKUP,
+  pick,
+  press,
+  reload,
+  startDemo,
+  text,
+} from './demo.js';
 
 await sw.init();
 
@@ -24,6 +37,9 @@ async function pickSmallImage(page) {
   );
   await pick(page, ['small.png', Buffer.from(url.split(',')[1], 'base64')]);
 }
+
+const svg = (attributes) =>
+  `<svg xmlns="http://www.w3.org/2000/svg" ${attributes}><rect width="100%" height="100%" fill="red"/></svg>`;
 
 const shown = (page) =>
   page.evaluate(() => {
@@ -144,6 +160,74 @@ describe('the playground', { skip: skipWithoutChromium() }, () => {
     );
     await fill(page, 'Upper', '720, 500, 3');
     assert.equal(await text(page, '.result .shape'), 'uint8 [331, 199, 3]');
+  });
+
+  test('marks the one box that is wrong, and quotes its text', async (t) => {
+    const page = await demo.open(t, 'playground');
+    await choose(page, 'Slice');
+    for (const [box, typed, good, message, boxes = [box]] of [
+      ['Upper', '576, 1o24, 3', '(576, 1024, 3)', /^Upper: “1o24” is not a whole number.$/],
+      ['Upper', '576, 2000, 3', '576x1024x3', /axis 1 needs/],
+      ['Lower', '1,,2', '0 0 0', /^Lower: a number is missing/],
+      ['Lower', '600, 0, 0', '[0, 0, 0]', /axis 0 needs/, ['Lower', 'Upper']],
+      ['Strides', '1, 1', '1, 1, 1', /needs 3 numbers/],
+    ]) {
+      await fill(page, box, typed);
+      assert.match(await text(page, '.error'), message);
+      assert.deepEqual(await marked(page), boxes);
+      await fill(page, box, good);
+      assert.deepEqual([await marked(page), await text(page, '.error')], [[], '']);
+    }
+  });
+
+  test('takes SVG, says what it shrank, and keeps the image and the controls until Reset', async (t) => {
+    const page = await demo.open(t, 'playground', { viewport: { width: 1280, height: 800 } });
+    await pick(page, ['tall.svg', svg('width="1000" height="4096"')]);
+    const remark = 'Scaled down from 1000 × 4096 to 500 × 2048 pixels.';
+    assert.equal(await text(page, '.source .status'), remark);
+    const fit = (canvas) => getComputedStyle(canvas).objectFit;
+    assert.equal(await page.locator('.source canvas').evaluate(fit), 'contain');
+
+    await pick(page, ['notes.txt', 'no picture']);
+    const { y, height } = await page.locator('.source .error').boundingBox();
+    assert.ok(y > 0 && y + height < 800);
+    await fill(page, 'Index expression', '5, 5');
+    assert.equal(await text(page, '.error'), '');
+
+    await page.locator('.saved').waitFor();
+    await reload(page);
+    assert.equal(await text(page, 'figcaption'), 'uint8 [4] [255, 0, 0, 255]');
+    await click(page, 'Reset');
+    assert.equal(await focused(page), 'INPUT');
+    await page.locator('.saved').waitFor({ state: 'hidden' });
+    assert.equal(await text(page, '.source .shape'), 'uint8 [720, 1280, 4]');
+  });
+
+  test('draws a row or a column of pixels in colour, across the frame', async (t) => {
+    const page = await demo.open(t, 'playground');
+    await pickSmallImage(page);
+    const canvas = page.locator('.result canvas');
+    const look = (made) => [made.width, made.height, getComputedStyle(made).objectFit];
+    await fill(page, 'Index expression', '0');
+    assert.deepEqual(await canvas.evaluate(look), [WIDTH, 1, 'fill']);
+    assert.deepEqual((await shown(page)).pixels, PIXELS.slice(0, 4 * WIDTH));
+    await fill(page, 'Index expression', ':, 0, :3');
+    assert.deepEqual(await canvas.evaluate(look), [1, HEIGHT, 'fill']);
+    await fill(page, 'Index expression', ':, :3, 0');
+    assert.deepEqual(await canvas.evaluate(look), [3, HEIGHT, 'contain']);
+  });
+
+  test('on a phone, shows a large result beside its box and clear of its label', async (t) => {
+    const page = await demo.open(t, 'playground', { viewport: { width: 390, height: 844 } });
+    await click(page, '::-1, 100:400, :3');
+    const [picture, label, box] = await Promise.all(
+      ['.result canvas', 'figcaption', '[name=expression]'].map((part) =>
+        page.locator(part).boundingBox(),
+      ),
+    );
+    assert.ok(picture.height > 350);
+    assert.ok(label.y >= picture.y + picture.height);
+    assert.ok(box.y + box.height - picture.y < 700);
   });
 
   test('works by keyboard, and ends on the last of many quick edits', async (t) => {

@@ -1,15 +1,16 @@
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { after, before, beforeEach, describe, test } from 'node:test';
 import { Tokenizer } from '@huggingface/tokenizers';
 import * as sw from 'stridewise';
 import { skipWithoutChromium } from '../support/browser.js';
 import { skipWithoutMiniLm } from '../support/minilm.js';
-import { model, node, value } from '../support/onnx/build.js';
+import { model, node, tensor, value } from '../support/onnx/build.js';
 import {
   assertFitsPhone,
   choose,
+  click,
+  reload,
   fill,
   MARKUP,
   pick,
@@ -25,25 +26,19 @@ await sw.init();
 
 const PASSAGE_BOX = 'Passages, one on each line';
 
-const click = (page, name) => page.getByRole('button', { name, exact: true }).click();
-
-async function loadEnded(page) {
-  await page.locator('.model:not([data-state=loading])').waitFor();
-  await settled(page);
-}
-
-async function load(page, button = 'Download model') {
-  await click(page, button);
-  await loadEnded(page);
-}
-
-const status = (page) => text(page, '.model [role=status]');
+const load = (page) => click(page, 'Download model');
+const status = (page) => text(page, '.model .status');
+const own = (name, file) => [name, readFileSync(pathOf(file))];
+const hits = (page) =>
+  page
+    .locator('.hits li')
+    .evaluateAll((all) => all.map(({ innerText }) => innerText.replaceAll('\n', '')));
 const best = async (page) => (await texts(page, '.passage'))[0];
 
 /** The cosine of each pair of texts, by the model's own recipe, with pooling in plain JavaScript. */
 async function cosinesOf(sentences) {
-  const [tokenizerJson, config] = [TOKENIZER, 'tokenizer_config.json'].map((file) =>
-    JSON.parse(readFileSync(pathOf(file))),
+  const [tokenizerJson, config] = [TOKENIZER, TOKENIZER.replace('.json', '_config.json')].map(
+    (file) => JSON.parse(readFileSync(pathOf(file))),
   );
   const tokenizer = new Tokenizer(tokenizerJson, config);
   const graph = await sw.loadOnnx(pathOf(FLOAT32));
@@ -75,7 +70,6 @@ describe('semantic search', { skip: skipWithoutChromium() || (await skipWithoutM
     await press(page, 'Tab', 'Tab');
     assert.deepEqual(hub.requests, []);
     await press(page, 'Enter');
-    await loadEnded(page);
     assert.deepEqual(hub.requests, [TOKENIZER, INT8]);
     assert.match(await text(page, '.verdict'), /^[\d.]+ m?s to run 9 tokens/);
 
@@ -113,7 +107,7 @@ describe('semantic search', { skip: skipWithoutChromium() || (await skipWithoutM
     );
     assert.deepEqual(await texts(page, '.heat-map td[title]'), cosines.flat());
     assert.deepEqual(
-      await texts(page, '.hits li'),
+      await hits(page),
       [2, 3, 1].map((n) => `${n}${passages[n - 1]}${cosines[0][n]}`),
     );
     assert.match(await text(page, '.memory'), /3 handles/);
@@ -128,20 +122,47 @@ describe('semantic search', { skip: skipWithoutChromium() || (await skipWithoutM
       [MARKUP, 'rain '.repeat(5000), 'x'.repeat(300), '猫 🐈', MARKUP].join('\n'),
     );
     await fill(page, 'Query', MARKUP);
-    assert.deepEqual((await texts(page, '.hits li')).slice(0, 2), [
-      `1${MARKUP}1.00`,
-      `5${MARKUP}1.00`,
-    ]);
+    assert.deepEqual((await hits(page)).slice(0, 2), [`1${MARKUP}1.00`, `5${MARKUP}1.00`]);
     assert.equal(await text(page, '.passage-count'), '5 passages, 1 too long to be read in full');
     await assertFitsPhone(page);
 
-    const numbered = Array.from({ length: 80 }, (_, i) => `Invoice ${i}`);
-    await fill(page, PASSAGE_BOX, [...numbered, 'A kitten'].join('\n'));
+    const long = page.locator('.hits li', { hasText: 'rain' });
+    await long.getByRole('button', { name: 'Show all' }).click();
+    const isCut = (passage) => passage.scrollHeight > passage.clientHeight;
+    assert.equal(await long.locator('.passage').textContent(), 'rain '.repeat(5000).trim());
+    assert.equal(await long.locator('.passage').evaluate(isCut), false);
+    assert.equal(await page.locator('.hits li', { hasText: '猫' }).getByRole('button').count(), 0);
+
+    for (const query of ['rain '.repeat(300), `rain${' '.repeat(9000)}snow`]) {
+      await fill(page, 'Query', query);
+      assert.match(await text(page, '.cut'), /^The query is too long: only its first \d+ tokens/);
+    }
+
     await fill(page, 'Query', 'cat');
-    assert.deepEqual(
-      [await best(page), await text(page, '.passage-count')],
-      ['A kitten', '81 passages'],
+    assert.equal(await text(page, '.cut'), '');
+    const numbered = Array.from({ length: 150 }, (_, i) => `Invoice ${i}`);
+    const repeated = Array(999).fill('Invoice 0');
+    const partial = page.getByText(/^Not final: [\d,]+ of 1,150 passages/).waitFor();
+    await fill(
+      page,
+      PASSAGE_BOX,
+      [...numbered.map((start) => start.repeat(9)), ...repeated, 'A kitten'].join('\n'),
     );
+    await partial;
+    assert.deepEqual(
+      [await best(page), await text(page, '.passage-count'), await text(page, '.partial')],
+      ['A kitten', '1,150 passages', ''],
+    );
+    const fits = (label) => label.offsetWidth <= label.parentElement.offsetWidth;
+    for (const label of await page.locator('.heat-map th span').all()) {
+      assert.ok(await label.evaluate(fits), await label.textContent());
+    }
+    assert.equal((await texts(page, '.heat-map th')).at(-1), '1150');
+
+    const list = page.locator('.hits');
+    await list.evaluate((hits) => hits.scrollTo(0, 500));
+    await fill(page, 'Query', 'a bill');
+    assert.equal(await list.evaluate(({ scrollTop }) => scrollTop), 0);
 
     await fill(page, PASSAGE_BOX, '');
     assert.equal(await text(page, '.placeholder'), 'Add some passages to search.');
@@ -150,90 +171,98 @@ describe('semantic search', { skip: skipWithoutChromium() || (await skipWithoutM
     assert.match(await text(page, '.memory'), / 0 handles/);
   });
 
-  test('shows progress, and Cancel ends the download', async (t) => {
+  test('keeps the passages and the query over a reload, until the samples are asked for', async (t) => {
     const page = await demo.open(t, 'search');
-    const stalled = hub.stallOnce(INT8, 11_500_000);
-    await click(page, 'Download model');
-    const closed = once(await stalled, 'close');
-    await page.getByText('11.5 MB of 23.0 MB').waitFor();
-    assert.equal(
-      await page.getByRole('progressbar').evaluate((bar) => bar.value.toFixed(1)),
-      '0.5',
-    );
-    await click(page, 'Cancel');
-    await closed;
-    assert.equal(await status(page), 'Cancelled.');
-    assert.equal(await page.getByRole('progressbar').count(), 0);
-    await load(page);
-    assert.match(await status(page), /^model_quantized.onnx is ready/);
+    const boxes = () =>
+      Promise.all(
+        [PASSAGE_BOX, 'Query'].map((label) => page.getByLabel(label, { exact: true }).inputValue()),
+      );
+    const [samples] = await boxes();
+    await fill(page, PASSAGE_BOX, 'Mine\nand more');
+    await fill(page, 'Query', '');
+    await reload(page);
+    assert.deepEqual(await boxes(), ['Mine\nand more', '']);
+    await click(page, 'Restore the samples');
+    await reload(page);
+    assert.deepEqual(await boxes(), [samples, '']);
   });
 
-  test('names each failure, retries, and saves only the good files for the next visit', async (t) => {
+  test('describes local files, keeps them over a reload, and deletes them', async (t) => {
     const page = await demo.open(t, 'search');
-    const signIn = (response) => response.end('<!doctype html><title>Sign in</title>');
-    const cutShort = (response, bytes) =>
-      response
-        .writeHead(200, { 'content-length': bytes.length })
-        .write(bytes.subarray(0, 1000), () => response.socket.end());
-    let button = 'Download model';
-    for (const [file, answer, message] of [
-      [TOKENIZER, signIn, /^The tokenizer could not be read/],
-      [
-        INT8,
-        (response) => response.writeHead(503).end(),
-        /model_quantized.onnx answered with HTTP 503/,
-      ],
-      [INT8, cutShort, /cannot read .*model_quantized.onnx/],
-      [INT8, signIn, /is an HTML page/],
-    ]) {
-      hub.answerOnce(file, answer);
-      await load(page, button);
-      assert.match(await text(page, '.error'), message);
-      button = 'Retry';
-    }
-    await load(page, 'Retry');
-    assert.equal(await text(page, '.error'), '');
-    assert.deepEqual(hub.requests, [TOKENIZER, TOKENIZER, INT8, INT8, INT8, INT8]);
-
-    hub.reset();
-    await page.reload();
-    await load(page, 'Load model');
-    assert.match(await best(page), /dog|Cats/);
-    assert.deepEqual(hub.requests, []);
-
-    await load(page, 'Unload');
-    assert.equal(await text(page, '.placeholder'), 'Load the model to start searching.');
-    await click(page, 'Delete');
-    await load(page);
-    assert.deepEqual(hub.requests, [TOKENIZER, INT8]);
-  });
-
-  test('takes local files, together or one by one, and says what is wrong with them', async (t) => {
-    const page = await demo.open(t, 'search');
-    const errorAfter = async (...files) => {
-      await pick(page, ...files);
-      await loadEnded(page);
-      return text(page, '.error');
-    };
-    const relu = model({ nodes: [node('Relu', ['x'], ['y'])], inputs: [value('x')] });
-
-    assert.equal(
-      await errorAfter([MARKUP, '']),
-      `${MARKUP} is neither an .onnx file nor tokenizer.json.`,
-    );
-    assert.equal(await errorAfter(['relu.onnx', relu]), '');
+    const card = () => texts(page, 'legend, label:has(:checked), .saved');
+    const described = [
+      'A model from your files',
+      'Your files',
+      'Saved in this browser: mine #1.onnx, tokenizer.json (23.7 MB). Delete',
+    ];
+    await pick(page, own('mine #1.onnx', INT8));
     assert.equal(await status(page), 'Now choose tokenizer.json.');
-    assert.match(await errorAfter([TOKENIZER, '{}']), /^The tokenizer could not be read/);
-    assert.match(
-      await errorAfter(
-        ['vocab.json', '{}'],
-        ['tokenizer_config.json', '{}'],
-        [TOKENIZER, readFileSync(pathOf(TOKENIZER))],
-      ),
-      /not a text encoder/,
-    );
-    assert.equal(await errorAfter(pathOf(INT8)), '');
-    assert.match(await best(page), /dog|Cats/);
-    assert.deepEqual(hub.requests, []);
+    await pick(page, ['tokenizer_config.json', '{}'], own('tokenizer.json', TOKENIZER));
+    await page.locator('.saved').waitFor();
+    assert.deepEqual(await card(), described);
+
+    await reload(page);
+    await page.locator('.hits').waitFor();
+    assert.match(await status(page), /^mine #1.onnx is ready: 23.0 MB/);
+    assert.deepEqual(await card(), described);
+    await click(page, 'Delete');
+    await page.locator('.saved').waitFor({ state: 'hidden' });
+    await reload(page);
+    await page.getByRole('radio', { name: 'int8', checked: true }).waitFor();
+    assert.deepEqual([await status(page), await text(page, '.saved'), hub.requests], ['', '', []]);
+  });
+
+  test('names a bad file, and keeps the model that works', async (t) => {
+    const page = await demo.open(t, 'search');
+    await load(page);
+    const tokenizer = own('tokenizer.json', TOKENIZER);
+    const ids = value('input_ids', 'int64', [1, 'n']);
+    const relu = model({ nodes: [node('Relu', ['x'], ['y'])], inputs: [value('x')] });
+    const sum = model({
+      nodes: [node('ReduceSum', ['input_ids'], ['y'], { keepdims: 0 })],
+      inputs: [ids],
+    });
+    const fewWords = model({
+      weights: [tensor('table', 'float32', [2, 16], Array(32).fill(1))],
+      nodes: [node('Gather', ['table', 'input_ids'], ['y'])],
+      inputs: [ids],
+    });
+    for (const [files, message] of [
+      [[[MARKUP, '']], /^<img.* is neither an .onnx file nor tokenizer.json.$/],
+      [
+        [
+          ['a.onnx', relu],
+          ['b.onnx', relu],
+        ],
+        /^Choose one model, not both a.onnx and b.onnx.$/,
+      ],
+      [
+        [
+          ['relu.onnx', relu],
+          ['tokenizer.json', '{}'],
+        ],
+        /^tokenizer.json could not be read/,
+      ],
+      [
+        [tokenizer],
+        /^relu.onnx does not work as a sentence encoder. It has no input named input_ids/,
+      ],
+      [
+        [['sum.onnx', sum]],
+        /^sum.onnx does not work as a sentence encoder. It gives y, and no embedding/,
+      ],
+      [[['few.onnx', fewWords]], /^few.onnx .* may not belong together.$/],
+      [[['cut.onnx', relu.slice(0, 20)]], /^cut.onnx could not be opened. .*is truncated/],
+    ]) {
+      await pick(page, ...files);
+      assert.match(await text(page, '.error'), message);
+      assert.equal(await text(page, '.action'), 'Unload');
+    }
+    await fill(page, 'Query', 'Mars');
+    assert.match(await best(page), /Mars/);
+    assert.equal(await text(page, '.error'), '');
+    assert.match(await status(page), /^model_quantized.onnx is ready/);
+    await click(page, 'Unload');
+    assert.equal(await text(page, '.placeholder'), 'Load the model to start searching.');
   });
 });

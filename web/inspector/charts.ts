@@ -1,7 +1,7 @@
 import { bar, element, find } from '../shared/dom.js';
 import { formatCount, formatNumber, formatTime } from '../shared/format.js';
 import type { Comparison, Fate, NodeRow } from './compare.js';
-import type { Profile } from './profile.js';
+import type { Profile, Refusal } from './profile.js';
 
 const FATES: Fate[] = ['kept', 'fused', 'folded', 'removed'];
 
@@ -47,16 +47,32 @@ export function showOptimisation(card: HTMLElement, { before, after }: Compariso
 }
 
 export function showTimes(card: HTMLElement, nodes: NodeRow[], profile: Profile): void {
-  const totals = [...totalsByOperator(nodes, profile.nodeMs)].sort((a, b) => b[1] - a[1]);
-  find(card, '.verdict strong').textContent = `${formatTime(profile.runMs)} a run`;
-  find(card, '.verdict small').textContent = profile.fed && `on zeros of shape ${profile.fed}`;
+  const totals = [...totalsByOperator(nodes, profile.nodeMs)]
+    .filter(([, ms]) => ms > 0)
+    .sort((a, b) => b[1] - a[1]);
+  const runMs = profile.nodeMs.reduce((sum, ms) => sum + ms, 0);
+  const method = `The mean of ${formatCount(profile.runs, 'run')}, node by node`;
+  clearTimes(card, method + (profile.fed && `, on ${profile.fed}`));
+  find(card, '.verdict strong').textContent = `${formatTime(runMs)} a run`;
   find(card, '.chart').replaceChildren(
     ...totals.map(([op, ms]) => chartRow(op, [bar(ms / totals[0][1])], formatTime(ms))),
   );
 }
 
+/** A run that fails on what the page made up is no error, but a reason to ask. */
+export function showRefusal(card: HTMLElement, { reason, guessed }: Refusal): void {
+  clearTimes(card, 'Not timed');
+  if (guessed) {
+    find(card, '.notice').textContent = `To time this model, set ${guessed}.`;
+    find(card, '.reason').textContent = `The page’s own guess did not run. ${reason}`;
+  } else {
+    find(card, '.error').textContent = `It does not run on these inputs. ${reason}`;
+  }
+}
+
 export function clearTimes(card: HTMLElement, status: string): void {
   find(card, '.verdict strong').textContent = '–';
   find(card, '.verdict small').textContent = status;
-  find(card, '.chart').replaceChildren();
+  for (const part of card.querySelectorAll('.chart, .notice, .reason, .error'))
+    part.replaceChildren();
 }

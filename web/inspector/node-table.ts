@@ -1,3 +1,4 @@
+import type { NamedType } from 'stridewise';
 import { element, find, onEdit, valueOf } from '../shared/dom.js';
 import { formatCount, formatNumber, formatTime } from '../shared/format.js';
 import type { Comparison, NodeRow } from './compare.js';
@@ -8,15 +9,23 @@ const PAGE_LENGTH = 100;
 
 type Row = NodeRow & { fate?: string; ms?: number };
 
-function rowElement({ op, name, outputs, note, fate = 'kept', ms }: Row): HTMLElement {
+function rowElement({ op, name, outputs, within, note, fate = 'kept', ms }: Row): HTMLElement {
+  const outputElements = (output: NamedType): HTMLElement[] => [
+    typeElement(output),
+    element('span', { className: 'output' }, output.name === name ? '' : output.name),
+  ];
   const title = element('td', {}, element('b', {}, op), ' ');
   if (note) title.append(element('span', { className: 'note' }, note));
   title.append(element('span', { className: 'name' }, name));
+  if (within.length > 0) {
+    title.append(element('span', { className: 'within' }, `in ${within.at(-1)}`));
+    title.style.setProperty('--depth', String(within.length));
+  }
   return element(
     'tr',
     { className: fate },
     title,
-    element('td', {}, ...outputs.map(typeElement)),
+    element('td', {}, ...outputs.flatMap(outputElements)),
     element('td', { className: 'number' }, ms === undefined ? '' : formatTime(ms)),
   );
 }
@@ -41,7 +50,7 @@ export class NodeTable {
   }
 
   clear(): void {
-    find<HTMLInputElement>(this.#form, '[name=filter]').value = '';
+    this.#form.reset();
     this.show({ before: [], after: [] });
   }
 
@@ -55,7 +64,11 @@ export class NodeTable {
     const form = this.#form;
     const filter = valueOf(form, 'filter').trim().toLowerCase();
     const rows = this.#rows[valueOf(form, 'stage') as keyof Comparison].filter(
-      ({ op, name, note }) => `${op} ${note} ${name}`.toLowerCase().includes(filter),
+      ({ op, name, note, outputs, within }) =>
+        [op, note, name, ...within, ...outputs.map((output) => output.name)]
+          .join(' ')
+          .toLowerCase()
+          .includes(filter),
     );
     const lastPage = Math.max(0, Math.ceil(rows.length / PAGE_LENGTH) - 1);
     this.#page = Math.max(0, Math.min(this.#page, lastPage));

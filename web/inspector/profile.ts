@@ -1,36 +1,28 @@
 import * as sw from 'stridewise';
-import { formatList } from '../shared/format.js';
-import { timeBatch } from '../shared/timing.js';
-import type { Ports } from './sizes.js';
+import { explain } from '../shared/explain.js';
+import { describeFeeds, guesses, makeFeeds } from './feeds.js';
+import type { Settings } from './sizes.js';
 
 export interface Profile {
-  /** The shapes that were fed. */
   fed: string;
-  /** Of a whole run, which chains elementwise nodes and so can beat the sum of `nodeMs`. */
-  runMs: number;
-  /** In the order of the graph's nodes. */
+  runs: number;
+  /** The mean over those runs, in the order of the graph's nodes. A run takes their sum. */
   nodeMs: number[];
 }
 
-/** For an open size that is not the batch: a short sentence, or a small image. */
-const OPEN_SIZE = 32;
+/** Why the model did not run, and what the page had made up, if anything. */
+export interface Refusal {
+  reason: string;
+  guessed: string;
+}
 
-/** Browsers round their clocks to 0.1 ms or more, so a node's time is a mean over this long. */
+/** Guesses for an open size: a short sentence or a small image, or else a batch on a later axis. */
+const OPEN_SIZES = [32, 1];
+
+/** Browsers round their clocks by as much as this, so only a mean over many runs will do. */
+const CLOCK_STEP_MS = 1;
 const PROFILE_MS = 400;
 const WARM_UP_MS = 150;
-
-function zeroFeeds(inputs: Ports): Record<string, sw.Tensor> {
-  const batchNames = new Set(Object.values(inputs).map(({ shape }) => shape?.[0]));
-  const feeds = Object.entries(inputs).map(([name, { dtype, shape }]) => {
-    if (!shape) throw new Error(`The rank of ${name} is unknown.`);
-    const sizes = shape.map((size, axis) => {
-      if (typeof size === 'number') return size;
-      return axis === 0 || (typeof size === 'string' && batchNames.has(size)) ? 1 : OPEN_SIZE;
-    });
-    return [name, sw.zeros(sizes, { dtype })];
-  });
-  return Object.fromEntries(feeds);
-}
 
 /** The results of calling `step` until the time is up, and at least once. */
 function repeatFor<T>(ms: number, step: () => T): T[] {
@@ -40,16 +32,38 @@ function repeatFor<T>(ms: number, step: () => T): T[] {
   return results;
 }
 
-export function profile(graph: sw.Graph): Profile {
-  return sw.scope(() => {
-    const feeds = zeroFeeds(graph.inputs);
-    const timeRun = (): number => timeBatch(() => sw.scope(() => void graph.run(feeds)));
-    const warmUp = repeatFor(WARM_UP_MS, timeRun);
-    const runs = repeatFor(PROFILE_MS, () => graph.profile(feeds).map(({ ms }) => ms));
-    return {
-      fed: [...new Set(Object.values(feeds).map(({ shape }) => formatList(shape)))].join(', '),
-      runMs: Math.min(...warmUp, timeRun()),
-      nodeMs: runs[0].map((_, i) => runs.reduce((sum, run) => sum + run[i], 0) / runs.length),
-    };
-  });
+/** Leaves out the runs that something else on the device interrupted. */
+function undisturbed(runs: number[][]): number[][] {
+  const totals = runs.map((run) => run.reduce((sum, ms) => sum + ms, 0));
+  const median = [...totals].sort((a, b) => a - b)[runs.length >> 1];
+  return runs.filter((_, i) => totals[i] <= 2 * median + CLOCK_STEP_MS);
+}
+
+function timeOn(graph: sw.Graph, settings: Settings, openSize: number): Profile {
+  const { inputs } = graph;
+  const tensors = makeFeeds(inputs, settings, openSize);
+  // A sequence is given one element.
+  const feeds = Object.fromEntries(
+    Object.entries(tensors).map(([name, x]) => [name, inputs[name].sequence ? [x] : x]),
+  );
+  const timeNodes = (): number[] => graph.profile(feeds).map(({ ms }) => ms);
+  repeatFor(WARM_UP_MS, timeNodes);
+  const runs = undisturbed(repeatFor(PROFILE_MS, timeNodes));
+  return {
+    fed: describeFeeds(tensors, settings),
+    runs: runs.length,
+    nodeMs: runs[0].map((_, i) => runs.reduce((sum, run) => sum + run[i], 0) / runs.length),
+  };
+}
+
+export function profile(graph: sw.Graph, settings: Settings): Profile | Refusal {
+  let reason: string | undefined;
+  for (const openSize of OPEN_SIZES) {
+    try {
+      return sw.scope(() => timeOn(graph, settings, openSize));
+    } catch (error) {
+      reason ??= explain(error);
+    }
+  }
+  return { reason: reason!, guessed: guesses(graph.inputs, settings) };
 }

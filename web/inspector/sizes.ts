@@ -1,14 +1,18 @@
-import type { InputSpec, TensorType } from 'stridewise';
+import type { Dimension, InputSpec, TensorType } from 'stridewise';
 
 export type Ports = Record<string, TensorType>;
 
-/** What the user has set. */
-export interface Sizes {
+/** What the visitor has set. */
+export interface Settings {
   /** By the name of a dimension. */
-  dimensions: Map<string, number>;
+  dimensions: Map<string, Dimension>;
   /** By the name of an input. */
-  shapes: Map<string, number[]>;
+  shapes: Map<string, Dimension[]>;
+  /** By the name of an input: one for each element, or one for all. */
+  values: Map<string, number[]>;
 }
+
+const MOST_TYPED_VALUES = 16;
 
 export const dimensionNames = (inputs: Ports): string[] => [
   ...new Set(
@@ -22,16 +26,26 @@ export const dimensionNames = (inputs: Ports): string[] => [
 export const hasNamelessSize = ({ shape }: TensorType): boolean =>
   shape?.some((size) => typeof size === 'object') ?? true;
 
+export const isFloat = ({ dtype }: TensorType): boolean => dtype.includes('float');
+
+/** Whether the input may be a rate, a flag, a scale or a few tokens, where zeros may not do. */
+export function isSmall(type: TensorType): boolean {
+  if (!type.shape) return !isFloat(type);
+  const known = type.shape.filter((size) => typeof size === 'number');
+  const fits = known.reduce((product, size) => product * size, 1) <= MOST_TYPED_VALUES;
+  return fits && (type.shape.length - known.length <= 1 || !isFloat(type));
+}
+
 export function applySizes(
   inputs: Ports,
-  { dimensions, shapes }: Sizes,
+  { dimensions, shapes }: Settings,
 ): Record<string, InputSpec> {
   return Object.fromEntries(
     Object.entries(inputs).map(([name, { shape }]) => {
-      const named = shape?.map((size) =>
+      const sizes = (shapes.get(name) ?? shape)?.map((size) =>
         typeof size === 'string' ? (dimensions.get(size) ?? size) : size,
       );
-      return [name, { shape: shapes.get(name) ?? named ?? null }];
+      return [name, { shape: sizes ?? null }];
     }),
   );
 }

@@ -1,60 +1,65 @@
 import * as sw from 'stridewise';
-import { readFromHub, WEIGHTS } from '../shared/minilm.js';
-import { serve, type Report } from '../shared/worker-server.js';
+import { loadFiles, type ModelFiles } from '../loading/load-files.js';
+import { explain } from '../shared/explain.js';
+import { serve } from '../shared/worker-server.js';
 import { compare } from './compare.js';
 import { exampleGraph } from './example.js';
-import { loadFiles } from './load-files.js';
 import { profile } from './profile.js';
-import { applySizes, type Ports, type Sizes } from './sizes.js';
+import { applySizes, type Ports, type Settings } from './sizes.js';
 
-/** Of the user's files, all but the model are taken as its external data. */
-export type ModelSource = 'example' | 'minilm' | { model: File; others: File[] };
+export type ModelSource = 'example' | ModelFiles;
 
-type Opened = { inputs: Ports } | { unsupported: readonly string[] };
-type Graphs = Record<'before' | 'after', sw.Graph>;
+/** `data` names the files that were read beside the model. */
+export type Opened = { data: string[] } & ({ inputs: Ports } | { unsupported: readonly string[] });
 
-// A worker opens one model. The page ends it to open another, which gives the heap back.
-let declared: Graphs;
+let declared: Record<'before' | 'after', sw.Graph>;
 let sized: sw.Graph | undefined;
 
-async function load(source: ModelSource, onProgress: Report): Promise<Graphs> {
-  if (source === 'example') return { before: exampleGraph(false), after: exampleGraph(true) };
-  if (source !== 'minilm') {
-    const { model, others } = source;
-    return {
-      before: await loadFiles(model, others, { optimize: false }),
-      after: await loadFiles(model, others, { optimize: true }),
-    };
+async function load(source: ModelSource): Promise<File[]> {
+  if (source === 'example') {
+    declared = { before: exampleGraph(false), after: exampleGraph(true) };
+    return [];
   }
-  return readFromHub(WEIGHTS.int8, async (response) => ({
-    before: await sw.loadOnnx(response.clone(), { onProgress, optimize: false }),
-    after: await sw.loadOnnx(response),
-  }));
+  const { graph: before, data } = await loadFiles(source, { optimize: false });
+  declared = { before, after: (await loadFiles(source)).graph };
+  return data;
 }
 
+const inOrder = (ports: Ports, names: string[]): [string, sw.TensorType][] =>
+  names.map((name) => [name, ports[name]]);
+
 const methods = {
-  async open(source: ModelSource, onProgress: Report): Promise<Opened> {
+  async open(source: ModelSource): Promise<Opened> {
     try {
-      declared = await load(source, onProgress);
-      return { inputs: declared.after.inputs };
+      const data = (await load(source)).map(({ name }) => name);
+      return { data, inputs: declared.after.inputs };
     } catch (error) {
-      if (error instanceof sw.UnsupportedModelError) return { unsupported: error.unsupported };
-      throw error;
+      if (!(error instanceof sw.UnsupportedModelError)) throw error;
+      return { data: [], unsupported: error.unsupported };
     }
   },
 
-  describe(sizes: Sizes) {
-    const specs = applySizes(declared.after.inputs, sizes);
-    const before = sw.scope(() => declared.before.withInputs(specs).nodes);
-    const after = declared.after.withInputs(specs);
-    sized?.dispose();
-    sized = after;
-    const { inputs, outputs, nodes } = after;
-    return { inputs, outputs, ...compare(before, nodes, Object.keys(inputs)) };
+  describe(settings: Settings) {
+    try {
+      const specs = applySizes(declared.after.inputs, settings);
+      const before = sw.scope(() => declared.before.withInputs(specs).nodes);
+      const after = declared.after.withInputs(specs);
+      sized?.dispose();
+      sized = after;
+      const { inputs, inputNames, outputs, outputNames, metadata, producer } = after;
+      return {
+        inputs: inOrder(inputs, inputNames),
+        outputs: inOrder(outputs, outputNames),
+        metadata: Object.entries({ ...(producer && { producer }), ...metadata }),
+        ...compare(before, after.nodes, inputNames),
+      };
+    } catch (cause) {
+      throw new Error(`The model does not take these sizes. ${explain(cause)}`, { cause });
+    }
   },
 
   /** Of the graph that was last described. */
-  profile: () => profile(sized ?? declared.after),
+  profile: (settings: Settings) => profile(sized ?? declared.after, settings),
 };
 
 export type InspectorApi = typeof methods;

@@ -1,6 +1,13 @@
+import { BoxError, markBoxes, parseInteger, readBox, splitList } from '../shared/boxes.js';
 import { find, suggestions, valueOf } from '../shared/dom.js';
-import { parseList } from '../shared/format.js';
-import type { GatherSettings, ReduceSettings, SelectSettings, Settings } from './settings.js';
+import { messageOf } from '../shared/format.js';
+import type {
+  GatherSettings,
+  ReduceSettings,
+  SelectSettings,
+  Settings,
+  SliceSettings,
+} from './settings.js';
 
 const EXPRESSIONS = [
   '::-1, 100:400, :3',
@@ -13,7 +20,8 @@ const EXPRESSIONS = [
 
 export function readSettings(form: HTMLFormElement): Settings {
   const text = (name: string): string => valueOf(form, name);
-  const list = (name: string): number[] => parseList(text(name));
+  const list = (name: string): number[] =>
+    readBox(find(form, `[name=${name}]`), (typed) => splitList(typed).map(parseInteger));
   const operator = text('operator') as Settings['operator'];
   switch (operator) {
     case 'index':
@@ -23,7 +31,11 @@ export function readSettings(form: HTMLFormElement): Settings {
       return { operator, pattern, axis: Number(text('axis')), amount: Number(text('amount')) };
     }
     case 'reduce':
-      return { operator, op: text('op') as ReduceSettings['op'], axes: list('axes') };
+      return {
+        operator,
+        op: text('op') as ReduceSettings['op'],
+        axes: text('axes').split(',').map(Number),
+      };
     case 'slice':
       return { operator, lower: list('lower'), upper: list('upper'), strides: list('strides') };
     case 'select': {
@@ -49,19 +61,39 @@ export function refreshControls(form: HTMLFormElement): void {
 }
 
 /** The strict slice clamps nothing, so each image needs bounds of its own. */
-export function fitSliceTo(form: HTMLFormElement, [height, width]: number[]): void {
+export function fitSliceTo(form: HTMLFormElement, [height, width]: readonly number[]): void {
   const corner = (share: number, channel: number): string =>
     [Math.round(height * share), Math.round(width * share), channel].join(', ');
   find<HTMLInputElement>(form, '[name=lower]').value = corner(0.08, 0);
   find<HTMLInputElement>(form, '[name=upper]').value = corner(0.8, 3);
 }
 
+/** The library refuses a slice as a whole, so this finds the lists that break its rules. */
+function suspects(
+  form: HTMLFormElement,
+  boxes: HTMLInputElement[],
+  shape: readonly number[],
+): HTMLInputElement[] {
+  if (boxes.length < 2) return boxes;
+  const { lower, upper, strides } = readSettings(form) as SliceSettings;
+  const isOutside = (bound: number, axis: number): boolean => bound < 0 || bound > shape[axis];
+  const broken = [lower.some(isOutside), upper.some(isOutside), strides.some((step) => step < 1)];
+  const wrong = [lower, upper, strides].map((list, i) => broken[i] || list.length !== shape.length);
+  // Or else the two bounds cross.
+  return boxes.filter((_, i) => (wrong.includes(true) ? wrong[i] : i < 2));
+}
+
 /** Puts an error under the controls that caused it, or clears it. */
-export function showError(form: HTMLFormElement, message = ''): void {
+export function showMistake(
+  form: HTMLFormElement,
+  error?: unknown,
+  shape: readonly number[] = [],
+): void {
   const panel = find(form, '[data-operator]:not([hidden])');
-  const error = find(form, '#operator-error');
-  const boxes = [...panel.querySelectorAll<HTMLElement>('input[type=text]')];
-  for (const box of boxes) box.ariaInvalid = String(message !== '');
-  error.textContent = message;
-  find(panel, '.inputs').after(error);
+  const message = error ? messageOf(error) : '';
+  const boxes = error ? [...panel.querySelectorAll<HTMLInputElement>('input[type=text]')] : [];
+  markBoxes(form, error instanceof BoxError ? [error.box] : suspects(form, boxes, shape));
+  const place = find(form, '#operator-error');
+  place.textContent = message;
+  find(panel, '.inputs').after(place);
 }

@@ -14,11 +14,16 @@ const LOOP_SOURCES = { index: copy, slice: copy, gather, reduce, select };
 /** Below this width, pixels are shown as sharp squares. */
 const PIXELATED_BELOW = 320;
 
+/** A picture that is this many times as long as it is thick is stretched to fill the frame. */
+const LINE_RATIO = 12;
+
 export function paint(canvas: HTMLCanvasElement, pixels: ImageData | undefined): void {
   const { width = 0, height = 0 } = pixels ?? {};
   Object.assign(canvas, { width, height });
-  canvas.classList.toggle('line', Math.min(width, height) === 1);
-  canvas.classList.toggle('pixelated', Math.max(width, height) < PIXELATED_BELOW);
+  const [short, long] = [Math.min(width, height), Math.max(width, height)];
+  const isLine = short === 1 || long > LINE_RATIO * short;
+  canvas.classList.toggle('line', isLine);
+  canvas.classList.toggle('pixelated', isLine || long < PIXELATED_BELOW);
   if (pixels) canvas.getContext('2d')?.putImageData(pixels, 0, 0);
 }
 

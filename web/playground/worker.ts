@@ -1,7 +1,6 @@
 import * as sw from 'stridewise';
 import { formatList } from '../shared/format.js';
 import { serve } from '../shared/worker-server.js';
-import { decodeImage } from './decode.js';
 import type { Experiment } from './experiments/experiment.js';
 import { gather } from './experiments/gather.js';
 import { reduce } from './experiments/reduce.js';
@@ -9,35 +8,27 @@ import { select } from './experiments/select.js';
 import { index, slice } from './experiments/views.js';
 import { pictureOf } from './picture.js';
 import { race } from './race.js';
-import { drawScene } from './scene.js';
 import type { Settings } from './settings.js';
 
 const EXPERIMENTS = { index, gather, reduce, slice, select };
 const MOST_VALUES_SHOWN = 12;
 
-let image: sw.Tensor | undefined;
+let image: sw.Tensor;
 
 function withExperiment<T>(settings: Settings, use: (experiment: Experiment) => T): T {
-  const source = (image ??= sw.tensor(drawScene()));
-  return sw.scope(() => use(EXPERIMENTS[settings.operator](source, settings as never)));
+  return sw.scope(() => use(EXPERIMENTS[settings.operator](image, settings as never)));
 }
 
 const methods = {
-  /** Takes a file as the image, or with none the generated scene. */
-  async open(file: File | null) {
-    const pixels = file ? await decodeImage(file) : drawScene();
-    const opened = sw.tensor(pixels);
-    image?.dispose();
-    image = opened;
-    return { pixels, shape: image.shape };
-  },
+  /** Gives the image's shape. */
+  open: (pixels: ImageData) => (image = sw.tensor(pixels)).shape,
 
   draw: (settings: Settings) =>
-    withExperiment(settings, ({ given, line, run }) => {
+    withExperiment(settings, ({ given, line, run, arrange }) => {
       const result = run();
       const { dtype, shape, size } = result;
       const values = size <= MOST_VALUES_SHOWN ? formatList([...result.toTypedArray()]) : '';
-      return { given, line, dtype, shape, values, picture: pictureOf(result) };
+      return { given, line, dtype, shape, values, picture: pictureOf(arrange?.(result) ?? result) };
     }),
 
   race: (settings: Settings) => ({ ...withExperiment(settings, race), memory: sw.memory() }),
@@ -45,4 +36,5 @@ const methods = {
 
 export type PlaygroundApi = typeof methods;
 
-serve(methods);
+// The plain loop has one thread, and the race is fair.
+serve(methods, { threads: 1 });

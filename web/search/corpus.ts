@@ -17,7 +17,9 @@ export interface Ranking {
   hits: (Passage & { cosine: number })[];
   /** The cosine of each pair among the query, which is first, and these passages. */
   heatMap: { passages: Passage[]; cosines: number[][] };
+  /** Of the query. */
   tokens: number;
+  truncated: boolean;
   embedMs: number;
   rankMs: number;
 }
@@ -65,7 +67,7 @@ export class Corpus {
     });
     return sw.scope(() => {
       const start = performance.now();
-      const { vector, tokens } = this.#encode(query);
+      const { vector, tokens, truncated } = this.#encode(query);
       const embedded = performance.now();
       const passages = sw.stack(rows.map((row) => row.vector));
       const { values, indices } = passages.matmul(vector).topk(Math.min(rows.length, MOST_RANKED));
@@ -82,6 +84,7 @@ export class Corpus {
           cosines: vectors.matmul(vectors.transpose()).toArray() as number[][],
         },
         tokens,
+        truncated,
         embedMs: embedded - start,
         rankMs: ranked - embedded,
       };

@@ -1,106 +1,128 @@
-// The card that gets the model: from the hub, from the browser's cache, or from the user's files.
-import type { LoadProgress } from 'stridewise';
-import { find, valueOf } from '../shared/dom.js';
-import { onFiles } from '../shared/files.js';
-import { formatCount, formatProgress, messageOf } from '../shared/format.js';
-import { forgetSaved, isSaved, WEIGHTS, type Precision } from '../shared/minilm.js';
-import { Stopped, type WorkerClient } from '../shared/worker-client.js';
-import type { ModelSource, SearchApi } from './worker.js';
+// The card that gets the model: from the hub, from the browser's storage, or from the visitor's files.
+import { onFiles } from '../loading/files.js';
+import { MINILM_FOLDER, MINILM_TOKENIZER, MINILM_WEIGHTS, type HubFiles } from '../loading/hub.js';
+import { Loader, type Action } from '../loading/loader.js';
+import { ownFolder, readFolder } from '../loading/saved-files.js';
+import { Store } from '../loading/store.js';
+import { find } from '../shared/dom.js';
+import { formatBytes, formatCount, messageOf } from '../shared/format.js';
+import { keepForm, rememberForm } from '../shared/remember.js';
+import type { WorkerClient } from '../shared/worker-client.js';
+import { isWhole, sortFiles, type EncoderFiles } from './own-files.js';
+import type { SearchApi } from './worker.js';
 
-type State = 'idle' | 'loading' | 'failed' | 'ready';
+const OWN_FOLDER = ownFolder('search');
 
-/** Calls `onChange` whenever a model becomes ready, or stops being so. */
+/** Calls `onChange` whenever a model starts or stops running. */
 export function mountModelPanel(
   view: HTMLElement,
   worker: WorkerClient<SearchApi>,
-  onChange: (ready: boolean) => void,
+  onChange: () => void,
 ): void {
   const panel = find<HTMLFormElement>(view, '.model');
-  const action = find(panel, '.action');
-  const progress = find<HTMLProgressElement>(panel, 'progress');
-  const status = find(panel, '[role=status]');
-  const error = find(panel, '.error');
-  const chosen = (): Precision => valueOf(panel, 'precision') as Precision;
-  let state: State = 'idle';
-  let lastSource: ModelSource = chosen();
-  /** The repository keeps the two in different folders, so they may be picked one by one. */
-  let picked: { model?: File; tokenizer?: File } = {};
+  const choice = panel.elements.namedItem('model') as RadioNodeList;
+  const hubLegend = find(panel, 'legend').textContent;
+  /** The visitor's files that last worked. */
+  let own: EncoderFiles | undefined;
+  /** A repository keeps the two in different folders, so they may be picked one by one. */
+  let picked: Partial<EncoderFiles> = {};
+  let needsDownload = true;
 
-  // One button plays every part, so the keyboard's focus never loses its place.
-  const ACTIONS: Record<State, [label: string, run: () => void]> = {
-    idle: ['Download model', () => void load(chosen())],
-    loading: ['Cancel', () => unload('Cancelled.')],
-    failed: ['Retry', () => void load(lastSource)],
-    ready: ['Unload', () => unload()],
-  };
+  const loader = new Loader(panel, (): Action => {
+    if (worker.isOpen) return ['Unload', unload];
+    return [needsDownload ? 'Download model' : 'Load model', loadChosen];
+  });
+  const store = new Store(panel, [MINILM_FOLDER, OWN_FOLDER], () => {
+    find(panel, '.action').focus();
+    void showChoice();
+  });
 
-  function enter(next: State, message = ''): void {
-    state = next;
-    panel.dataset.state = state;
-    action.textContent = ACTIONS[state][0];
-    action.classList.toggle('primary', state === 'idle' || state === 'failed');
-    status.textContent = state === 'failed' ? '' : message;
-    error.textContent = state === 'failed' ? message : '';
-    progress.removeAttribute('value');
-    find(panel, '.received').textContent = '';
-    onChange(state === 'ready');
-    void showSaved();
+  const hubFiles = (): HubFiles => ({
+    folder: MINILM_FOLDER,
+    sizes: { ...MINILM_TOKENIZER, ...MINILM_WEIGHTS[choice.value as keyof typeof MINILM_WEIGHTS] },
+  });
+
+  async function showChoice(): Promise<void> {
+    const isOwn = choice.value === 'own';
+    find(panel, '.own').hidden = !own;
+    find(panel, 'legend').textContent = isOwn ? 'A model from your files' : hubLegend;
+    needsDownload = !isOwn && !(await store.has(hubFiles()));
+    loader.showAction();
   }
 
-  async function showSaved(): Promise<void> {
-    const precision = chosen();
-    const saved = await isSaved(WEIGHTS[precision]);
-    if (precision !== chosen()) return;
-    find(panel, '.saved').hidden = !saved;
-    if (state === 'idle') action.textContent = saved ? 'Load model' : ACTIONS.idle[0];
+  async function start(files: EncoderFiles, signal: AbortSignal): Promise<string> {
+    const nodes = await worker.open(files, signal);
+    onChange();
+    const bytes = files.others.reduce((sum, { size }) => sum + size, files.model.size);
+    return `${files.model.name} is ready: ${formatBytes(bytes)}, ${formatCount(nodes, 'node')}.`;
   }
 
-  function unload(message?: string): void {
+  function loadOwn(files: EncoderFiles): void {
+    const load = async ({ signal }: { signal: AbortSignal }): Promise<string> => {
+      const message = await start(files, signal);
+      const isReused = files.tokenizer === own?.tokenizer && files.model !== own.model;
+      if (files !== own) store.keep(OWN_FOLDER, [files.model, files.tokenizer, ...files.others]);
+      own = files;
+      choice.value = 'own';
+      rememberForm('search', panel);
+      void showChoice();
+      return isReused
+        ? `${message} It uses the last model’s tokenizer until you choose another.`
+        : message;
+    };
+    void loader.run(load, { ownFiles: true });
+  }
+
+  function loadChosen(): void {
+    if (own && choice.value === 'own') return loadOwn(own);
+    void loader.run((attempt) =>
+      store.fetch(hubFiles(), attempt, ([tokenizer, model]) =>
+        start({ tokenizer, model, others: [] }, attempt.signal),
+      ),
+    );
+  }
+
+  function unload(): void {
     worker.stop();
-    enter('idle', message);
+    loader.rest('');
+    onChange();
+    void showChoice();
   }
 
-  function showProgress(received: LoadProgress): void {
-    if (received.total) progress.value = received.loaded / received.total;
-    find(panel, '.received').textContent = formatProgress(received);
-  }
-
-  async function load(source: ModelSource): Promise<void> {
-    worker.stop();
-    lastSource = source;
-    enter('loading', 'Loading…');
-    try {
-      const nodes = await worker.call('load', source, showProgress);
-      const name = (typeof source === 'string' ? WEIGHTS[source] : source.model.name).split('/');
-      enter('ready', `${name.at(-1)} is ready: ${formatCount(nodes, 'node')}.`);
-    } catch (cause) {
-      if (cause instanceof Stopped) return;
-      worker.stop();
-      enter('failed', messageOf(cause));
-    }
+  /** A model that needs no download starts by itself. */
+  async function startIfSaved(): Promise<void> {
+    const chosen = choice.value;
+    await showChoice();
+    if (!needsDownload && chosen === choice.value) loadChosen();
   }
 
   function receive(files: File[]): void {
-    const named = (pattern: RegExp): File | undefined =>
-      files.find(({ name }) => pattern.test(name));
-    const given = { model: named(/\.onnx$/i), tokenizer: named(/tokenizer(?!_config).*\.json$/i) };
-    if (!given.model && !given.tokenizer) {
-      error.textContent = `${files[0].name} is neither an .onnx file nor tokenizer.json.`;
-      return;
+    try {
+      picked = { ...picked, ...sortFiles(files) };
+    } catch (error) {
+      return loader.fail(messageOf(error));
     }
-    const { model = picked.model, tokenizer = picked.tokenizer } = given;
-    picked = { model, tokenizer };
-    if (model && tokenizer) void load({ model, tokenizer });
-    else unload(`Now choose ${model ? 'tokenizer.json' : 'the .onnx file'}.`);
+    if (isWhole(picked)) loadOwn(picked);
+    else
+      loader.rest(undefined, `Now choose ${picked.model ? 'tokenizer.json' : 'the .onnx file'}.`);
   }
 
-  action.onclick = () => ACTIONS[state][1]();
-  find(panel, 'fieldset').onchange = () => unload();
-  find(panel, '.saved button').onclick = async () => {
-    await forgetSaved();
-    action.focus();
-    await showSaved();
+  async function restore(): Promise<void> {
+    const saved = await readFolder(OWN_FOLDER);
+    const files = saved.length > 0 ? sortFiles(saved) : {};
+    if (isWhole(files)) own = files;
+    else if (choice.value === 'own') choice.value = 'int8';
+    await startIfSaved();
+  }
+
+  keepForm('search', panel);
+  find(panel, 'fieldset').onchange = () => {
+    unload();
+    void startIfSaved();
   };
+  view.addEventListener('input', ({ target }) => {
+    if (!panel.contains(target as Node)) loader.dismiss();
+  });
   onFiles(view, receive);
-  enter('idle');
+  void restore();
 }

@@ -10,22 +10,44 @@ const MOST_CHARACTERS_SHOWN = 1000;
 
 const heatOf = (cosine: number): number => Math.min(1, Math.max(0, cosine / HOTTEST_COSINE));
 
+/** A hit shows three lines, and has a button for the rest. */
 function hitRow({ number, text, cosine }: Ranking['hits'][number]): HTMLElement {
+  const passage = element('span', { className: 'passage', dir: 'auto' });
+  const toggle = element('button', { type: 'button', className: 'link' });
+  const expand = (expanded: boolean): void => {
+    passage.textContent = expanded ? text : text.slice(0, MOST_CHARACTERS_SHOWN);
+    passage.classList.toggle('clamped', !expanded);
+    toggle.textContent = expanded ? 'Show less' : 'Show all';
+    toggle.ariaExpanded = String(expanded);
+    toggle.onclick = () => {
+      expand(!expanded);
+      if (expanded) passage.scrollIntoView({ block: 'nearest' });
+    };
+  };
+  expand(false);
   return element(
     'li',
     {},
     element('span', { className: 'tag' }, String(number)),
-    element('span', { className: 'passage', dir: 'auto' }, text.slice(0, MOST_CHARACTERS_SHOWN)),
+    passage,
     element('span', { className: 'number' }, cosine.toFixed(2)),
+    toggle,
     bar(heatOf(cosine)),
   );
+}
+
+/** Leaves a button only to those hits that are cut at the list's present width. */
+export function offerCutHits(list: HTMLElement): void {
+  const passages = [...list.querySelectorAll('.clamped')];
+  const fit = passages.map((passage) => passage.scrollHeight <= passage.clientHeight + 1);
+  passages.forEach((passage, i) => (find(passage.parentElement!, '.link').hidden = fit[i]));
 }
 
 function heatMapRows({ passages, cosines }: Ranking['heatMap']): HTMLElement[] {
   const labels = ['Q', ...passages.map(({ number }) => String(number))];
   const titles = ['The query', ...passages.map(({ text }) => text.slice(0, 120))];
   const header = (i: number, scope: string): HTMLElement =>
-    element('th', { scope, title: titles[i] }, labels[i]);
+    element('th', { scope, title: titles[i] }, element('span', {}, labels[i]));
   const cell = (row: number, column: number): HTMLElement => {
     const cosine = cosines[row][column];
     const title = `${cosine.toFixed(2)}\n${titles[row]}\n${titles[column]}`;
@@ -35,7 +57,12 @@ function heatMapRows({ passages, cosines }: Ranking['heatMap']): HTMLElement[] {
     return made;
   };
   return [
-    element('tr', {}, element('td'), ...labels.map((_, column) => header(column, 'col'))),
+    element(
+      'tr',
+      {},
+      element('td', { className: 'corner' }),
+      ...labels.map((_, column) => header(column, 'col')),
+    ),
     ...labels.map((_, row) =>
       element('tr', {}, header(row, 'row'), ...labels.map((_, column) => cell(row, column))),
     ),
@@ -47,12 +74,22 @@ export function showRanking(root: HTMLElement, ranking: Ranking | string): void 
   const isMessage = typeof ranking === 'string';
   find(root, '.placeholder').hidden = !isMessage;
   find(root, '.ranking').hidden = isMessage;
+  find(root, '.cut').textContent =
+    !isMessage && ranking.truncated
+      ? `The query is too long: only its first ${formatCount(ranking.tokens, 'token')} were read.`
+      : '';
   if (isMessage) {
     find(root, '.placeholder').textContent = ranking;
     return;
   }
   const { hits, heatMap, tokens, embedMs, rankMs } = ranking;
-  find(root, '.hits').replaceChildren(...hits.map(hitRow));
+  const digits = String(Math.max(...hits.map(({ number }) => number))).length;
+  root.style.setProperty('--digits', String(digits));
+  const list = find(root, '.hits');
+  list.replaceChildren(...hits.map(hitRow));
+  list.scrollTop = 0;
+  offerCutHits(list);
+  find(root, '.heat-map').classList.toggle('long-labels', digits > 2);
   find(root, '.heat-map tbody').replaceChildren(...heatMapRows(heatMap));
   find(root, '.verdict strong').textContent = formatTime(embedMs + rankMs);
   find(root, '.verdict small').textContent =

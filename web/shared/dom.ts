@@ -18,6 +18,18 @@ export function find<Found extends HTMLElement = HTMLElement>(
   return found;
 }
 
+/** Hides or shows `target`. If it vanishes with the keyboard's focus, `heir` takes that. */
+export function setHidden(target: HTMLElement, hidden: boolean, heir: HTMLElement | null): void {
+  if (hidden && target.contains(document.activeElement)) heir?.focus();
+  target.hidden = hidden;
+}
+
+/** Brings the message into view, since a file may be dropped anywhere on the page. */
+export function showError(place: HTMLElement, message: string): void {
+  place.textContent = message;
+  place.scrollIntoView({ block: 'nearest' });
+}
+
 /** The value of a named control, or of the chosen one in a group of radio buttons. */
 export function valueOf(form: HTMLFormElement, name: string): string {
   return (form.elements.namedItem(name) as HTMLInputElement | RadioNodeList).value;

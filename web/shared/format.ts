@@ -1,4 +1,4 @@
-import type { LoadProgress, MemoryUse } from 'stridewise';
+import type { MemoryUse } from 'stridewise';
 
 export const formatNumber = (value: number): string => value.toLocaleString('en');
 
@@ -16,13 +16,14 @@ export function formatTime(ms: number): string {
   return ms < 1000 ? `${threeDigits(ms)} ms` : `${threeDigits(ms / 1000)} s`;
 }
 
+/** As in `1:05`. */
+export const formatClock = (seconds: number): string =>
+  `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, '0')}`;
+
 export function formatBytes(bytes: number): string {
   if (bytes < 1e3) return formatCount(bytes, 'byte');
   return bytes < 1e6 ? `${threeDigits(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
-
-export const formatProgress = ({ loaded, total }: LoadProgress): string =>
-  formatBytes(loaded) + (total ? ` of ${formatBytes(total)}` : '');
 
 export const formatMemory = ({ tensors, bytes }: MemoryUse): string =>
   `sw.memory(): ${formatCount(tensors, 'handle')}, ${formatBytes(bytes)}`;
@@ -31,10 +32,3 @@ export const formatList = (list: readonly unknown[]): string => `[${list.join(',
 
 export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);
-
-/** The numbers in `1, 2, 3` or `[1 2 3]`. Anything else gives NaN, which the library refuses. */
-export const parseList = (text: string): number[] =>
-  text
-    .split(/[\s,[\]]+/)
-    .filter(Boolean)
-    .map(Number);

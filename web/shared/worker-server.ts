@@ -1,10 +1,8 @@
 import * as sw from 'stridewise';
 import { messageOf } from './format.js';
 
-export type Report = (progress: sw.LoadProgress) => void;
-
-/** What a worker offers: functions of one request, which may report their progress. */
-export type Methods = Record<string, (request: never, report: Report) => unknown>;
+/** What a worker offers: functions of one request, which may report on their way. */
+export type Methods = Record<string, (request: never, report: never) => unknown>;
 
 export interface Call {
   id: number;
@@ -12,18 +10,23 @@ export interface Call {
   request: unknown;
 }
 
-export type Reply = { id: number } & (
-  { result: unknown } | { error: string } | { progress: sw.LoadProgress }
-);
+export type Reply =
+  | { started: boolean }
+  | ({ id: number } & ({ result: unknown } | { error: string } | { news: unknown }));
 
-/** Answers the calls of a `WorkerClient`, with the library ready. */
-export function serve(methods: Methods): void {
+/** Loads the library, and answers the calls of a `WorkerClient`. */
+export function serve(methods: Methods, options?: sw.InitOptions): void {
   const reply = (message: Reply): void => postMessage(message);
+  const started = sw.init(options).then(
+    () => true,
+    (error: unknown) => (console.error(error), false),
+  );
+  void started.then((started) => reply({ started }));
   addEventListener('message', async ({ data: { id, method, request } }: MessageEvent<Call>) => {
+    if (!(await started)) return;
+    const report = (news: unknown): void => reply({ id, news });
     try {
-      await sw.init();
-      const report: Report = (progress) => reply({ id, progress });
-      reply({ id, result: await methods[method](request as never, report) });
+      reply({ id, result: await methods[method](request as never, report as never) });
     } catch (error) {
       reply({ id, error: messageOf(error) });
     }

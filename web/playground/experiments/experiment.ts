@@ -10,6 +10,8 @@ export interface Experiment {
   /** The code of `run`. */
   line: string;
   run(): sw.Tensor;
+  /** Gives the result the axes of a picture, where its shape alone would mislead. */
+  arrange?(result: sw.Tensor): sw.Tensor;
   /** Copies the same inputs into typed arrays. It is not timed, but the loop that it gives is. */
   prepareLoop(): Loop;
 }

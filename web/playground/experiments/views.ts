@@ -22,11 +22,26 @@ function offsetsOf(pick: Pick, image: sw.Tensor): Offsets {
     : { rows: Int32Array.of(0), columns: list(positions), channels: Int32Array.of(0) };
 }
 
+/** A row or a column of pixels has lost an axis, and would otherwise be drawn as a grey sliver. */
+function restoreAxes(pick: Pick, image: sw.Tensor, result: sw.Tensor): sw.Tensor {
+  if (result.ndim > 2 || result.size <= 1) return result;
+  const positionsOn = (axis: number): sw.Tensor => {
+    const shape = image.shape.map((size, i) => (i === axis ? size : 1));
+    return pick(sw.arange(image.shape[axis]).reshape(shape).broadcastTo(image.shape));
+  };
+  const changes = (x: sw.Tensor, first: string): boolean => !x.equal(x.at(first)).all().item();
+  const channels = changes(positionsOn(2), '..., :1') ? result.shape[result.ndim - 1] : 1;
+  if (channels === 1 && result.ndim === 2) return result;
+  const isColumn = changes(positionsOn(0), ':1');
+  return result.reshape(isColumn ? [-1, 1, channels] : [1, -1, channels]);
+}
+
 function copying(image: sw.Tensor, code: string, pick: Pick): Experiment {
   return {
     given: [],
     line: `${code}.copy()`,
     run: () => pick(image).copy(),
+    arrange: (result) => restoreAxes(pick, image, result),
     prepareLoop() {
       const pixels = bytesOf(image);
       const offsets = offsetsOf(pick, image);

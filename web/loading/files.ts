@@ -1,4 +1,4 @@
-import { find } from './dom.js';
+import { find } from '../shared/dom.js';
 
 /**
  * Calls `receive` with the files that are picked with a view's file input, or dropped while it is on
