@@ -10,11 +10,6 @@
 namespace stridewise::bindings {
 namespace {
 
-/// A feed or an output is a handle, or one of these. A sequence goes on with a list of handles.
-constexpr int kAbsent = -1;
-constexpr int kSequence = -2;
-constexpr int kNotGiven = -3;
-
 /// The inputs, how many of them have no default, and the names of the outputs.
 void graphPorts(MessageReader& request, Reply& reply) {
   const Graph& graph = *readShared<Graph>(request);
@@ -100,14 +95,14 @@ std::vector<Tensor> readFeeds(MessageReader& request, const Signature& signature
   std::vector<Tensor> feeds(signature.types().size());
   for (size_t i = 0; i < feeds.size(); ++i) {
     MessageReader ahead = request;
-    const auto kind = ahead.next<int>();
-    if (kind >= 0) {
+    const auto kind = ahead.next<PortKind>();
+    if (kind > PortKind::Absent) {
       feeds[i] = requireTensor(peekObject(request));
       continue;
     }
     request = ahead;
-    if (kind == kAbsent) feeds[i] = absentValue();
-    if (kind != kSequence) continue;
+    if (kind == PortKind::Absent) feeds[i] = absentValue();
+    if (kind != PortKind::Sequence) continue;
     std::vector<Tensor> elements(request.next<size_t>());
     for (Tensor& element : elements) element = readTensor(request);
     feeds[i] = sequenceOf(signature.types()[i].dtype, elements);
@@ -128,11 +123,11 @@ void runGraph(MessageReader& request, Reply& reply) {
   reserveHandles(count, reply);
   for (Tensor& output : outputs) {
     if (!output) {
-      reply.number(kNotGiven);
+      reply.number(PortKind::NotGiven);
     } else if (isAbsent(output)) {
-      reply.number(kAbsent);
+      reply.number(PortKind::Absent);
     } else if (isSequence(output)) {
-      reply.number(kSequence);
+      reply.number(PortKind::Sequence);
       reply.number(output.size());
       for (const Tensor& element : elementsOfSequence(output)) handOver(Tensor(element), reply);
     } else {
@@ -161,6 +156,11 @@ void retypeGraph(MessageReader& request, Reply& reply) {
   handOver(std::make_shared<Graph>(graph.withInputs(inputs)), reply);
 }
 
+/// Another handle to the same graph.
+void shareGraph(MessageReader& request, Reply& reply) {
+  handOver(readShared<Graph>(request), reply);
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(graphs) {
@@ -170,6 +170,7 @@ EMSCRIPTEN_BINDINGS(graphs) {
   expose<graphNodes>("graphNodes");
   expose<runGraph>("runGraph");
   expose<profileGraph>("profileGraph");
+  expose<shareGraph>("shareGraph");
   expose<retypeGraph>("retypeGraph");
 }
 

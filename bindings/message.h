@@ -15,6 +15,9 @@ namespace stridewise::bindings {
 enum class OperandTag : uint8_t { Omitted, Handle, Number, BigInt };
 enum class DimTag : uint8_t { Known, Named, Bounded };
 
+/// A feed or an output is a handle, or one of these. A sequence goes on with a list of handles.
+enum class PortKind : int8_t { Absent = -1, Sequence = -2, NotGiven = -3 };
+
 class Reply {
  public:
   template <class T>

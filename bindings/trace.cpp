@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "graph/run/graph.h"
+#include "graph/run/inline.h"
 #include "kernels/copy/copy.h"
 #include "ops/layout/shape_of.h"
 
@@ -48,6 +49,49 @@ void traceSize(MessageReader& request, Reply& reply) {
   fail(ErrorCode::Value, "no dimension of this graph is named '", name, "'");
 }
 
+/// Replies with the tensor as a symbolic value, or with the symbol again.
+void traceValue(MessageReader& request, Reply& reply) {
+  const std::shared_ptr<Trace> trace = readShared<Trace>(request);
+  handOver(Symbol{trace, trace->valueOf({&readObject(request), std::nullopt})}, reply);
+}
+
+/// Takes what `runGraph` does. Replies with whether a feed is symbolic; if so, the graph has been
+/// added to that feed's, and its outputs follow as they do there.
+void traceRun(MessageReader& request, Reply& reply) {
+  const Graph& graph = *readShared<Graph>(request);
+  std::vector<Argument> feeds(graph.signature().types().size());
+  for (size_t i = 0; i < feeds.size(); ++i) {
+    // A sequence or an optional has no symbolic form.
+    if (graph.signature().types()[i].isContainer()) return reply.number(false);
+    MessageReader ahead = request;
+    if (ahead.next<PortKind>() > PortKind::Absent) feeds[i].object = &readObject(request);
+    request = ahead;
+  }
+  const auto symbolic = std::ranges::find_if(feeds, &Argument::symbol);
+  reply.number(symbolic != feeds.end());
+  if (symbolic == feeds.end()) return;
+  for (const auto& name : request.next<std::vector<std::string>>()) graph.signature().placeOf(name);
+  const auto wanted = request.next<Wanted>();
+
+  const std::shared_ptr<Trace> trace = Trace::of(*symbolic->symbol());
+  ValueIds inputs;
+  for (const Argument& feed : feeds) inputs.push_back(trace->valueOf(feed));
+  ValueIds outputs = trace->call(graph, inputs);
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (!wanted.empty() && !wanted[i]) {
+      outputs[i] = kNoValue;
+    } else if (trace->builder().program().values[outputs[i]].type.isContainer()) {
+      fail(ErrorCode::Value, "output '", graph.program().outputs[i].name,
+           "' is no tensor, so it has no symbolic form; leave it out of `outputs`");
+    }
+  }
+  reserveHandles(2 * outputs.size(), reply);
+  for (const ValueId id : outputs) {
+    reply.number(id == kNoValue ? PortKind::NotGiven : PortKind{});
+    if (id != kNoValue) handOver(Symbol{trace, id}, reply);
+  }
+}
+
 void endTrace(MessageReader& request, Reply& reply) {
   const std::shared_ptr<Trace> trace = readShared<Trace>(request);
   for (auto left = request.next<size_t>(); left > 0; --left) {
@@ -55,8 +99,7 @@ void endTrace(MessageReader& request, Reply& reply) {
     trace->builder().addOutput(std::move(name),
                                trace->valueOf({&readObject(request), std::nullopt}));
   }
-  handOver(std::make_shared<Graph>(std::move(trace->builder().program()), request.next<bool>()),
-           reply);
+  handOver(std::make_shared<Graph>(trace->finish(), request.next<bool>()), reply);
 }
 
 }  // namespace
@@ -65,6 +108,18 @@ std::shared_ptr<Trace> Trace::of(const Symbol& symbol) {
   std::shared_ptr<Trace> trace = symbol.trace.lock();
   if (!trace) fail(ErrorCode::State, "a symbolic value was used outside its graph's function");
   return trace;
+}
+
+ValueIds Trace::call(const Graph& graph, const ValueIds& feeds) {
+  callsModel_ = callsModel_ || graph.source().followsOnnx;
+  return inlineGraph(builder_.program(), graph, feeds);
+}
+
+Model Trace::finish() {
+  Model model(std::move(builder_.program()));
+  model.followsOnnx = callsModel_;
+  model.enforcesNames = true;
+  return model;
 }
 
 ValueId Trace::valueOf(const Argument& argument) {
@@ -99,6 +154,8 @@ void traceCall(const Symbol& symbol, const Op& op, std::span<const Argument> arg
 EMSCRIPTEN_BINDINGS(trace) {
   expose<beginTrace>("beginTrace");
   expose<traceSize>("traceSize");
+  expose<traceValue>("traceValue");
+  expose<traceRun>("traceRun");
   expose<endTrace>("endTrace");
 }
 

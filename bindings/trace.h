@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "graph/ir/builder.h"
+#include "graph/run/model.h"
 #include "handles.h"
 
 namespace stridewise::bindings {
@@ -25,6 +26,11 @@ class Trace {
 
   Builder& builder() { return builder_; }
 
+  /// Adds the nodes of another graph: see `inlineGraph`.
+  ValueIds call(const Graph& graph, const ValueIds& feeds);
+  /// What was traced. Nothing can be added after this.
+  Model finish();
+
   /// An ordinary tensor becomes a constant that holds its elements as they are now.
   ValueId valueOf(const Argument& argument);
 
@@ -32,6 +38,7 @@ class Trace {
   ValueId capture(const Tensor& tensor);
 
   Builder builder_;
+  bool callsModel_ = false;
   /// The last snapshot taken at each address, so that weights read twice are kept once.
   std::unordered_map<const std::byte*, ValueId> snapshots_;
 };

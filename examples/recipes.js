@@ -3,6 +3,7 @@
 import * as sw from 'stridewise';
 import { detect } from './recipes/detection.js';
 import { embed, nearest } from './recipes/embedding.js';
+import { logMel } from './recipes/log-mel.js';
 import { sample } from './recipes/sampling.js';
 import { cutOut, toInput } from './recipes/segmentation.js';
 
@@ -24,3 +25,5 @@ const photo = { width: 640, height: 480, data: new Uint8ClampedArray(640 * 480 *
 console.log('model input:', toInput(photo, 256).length, 'values');
 const { width, height } = cutOut(photo, noise(21 * 256 * 256), { size: 256, label: 15 });
 console.log(`cut-out: ${width} by ${height}`);
+
+console.log('log-mel features:', logMel(noise(30 * 44100), { sampleRate: 44100 }).length);

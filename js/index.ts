@@ -1,7 +1,8 @@
 import * as onnx from './formats/onnx.js';
 import { Graph } from './graph/graph.js';
+import { StatefulGraph } from './graph/state.js';
 import * as tracing from './graph/trace.js';
-import { installConversions } from './methods.js';
+import { installMembers } from './methods.js';
 import { counted, countedAsync, exposed, exposeMethods } from './runtime/exposed.js';
 import * as loading from './runtime/init.js';
 import * as lifetime from './runtime/lifetime.js';
@@ -13,6 +14,7 @@ export { UnsupportedModelError, type LoadOnnxOptions } from './formats/onnx.js';
 export { Graph, type RunOptions } from './graph/graph.js';
 export type { GraphNode, NamedType, NodeTime } from './graph/nodes.js';
 export type { Feed } from './graph/ports.js';
+export { StatefulGraph } from './graph/state.js';
 export type { InputSpec } from './graph/specs.js';
 export type { GraphOptions } from './graph/trace.js';
 export { memory, type MemoryUse } from './runtime/heap.js';
@@ -30,4 +32,5 @@ export const loadOnnx = countedAsync('loadOnnx', onnx.loadOnnx);
 export const onnxOperators = exposed('onnxOperators', onnx.onnxOperators);
 
 exposeMethods(Graph);
-installConversions();
+exposeMethods(StatefulGraph);
+installMembers();

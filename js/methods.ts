@@ -6,12 +6,15 @@ import { cast } from './convert/into-heap.js';
 import { format } from './convert/print.js';
 import type { ScalarOf } from './convert/result-types.js';
 import { item, toArray } from './functions/core/read.js';
+import { transpose } from './functions/layout/reshape.js';
 import { call } from './runtime/call.js';
 import { exposed, type AnyFunction } from './runtime/exposed.js';
 import { Tensor, typeOf } from './tensor/tensor.js';
 
 declare module './tensor/tensor.js' {
   interface Tensor<D> {
+    /** A view with the axes reversed, as `transpose()` gives. */
+    readonly T: Tensor<D>;
     /** The elements of a vector. Any other rank is an error. */
     [Symbol.iterator](): Iterator<ScalarOf<Tensor<D>>>;
   }
@@ -71,8 +74,8 @@ function asJson(x: Tensor): unknown {
   throw new TensorError('value', 'a JSON number would round an element; use toArray()');
 }
 
-/** Without these, the engine's own conversions would give text or nothing, and no error. */
-export function installConversions(): void {
+/** `T`, and the conversions without which the engine would give text or nothing, and no error. */
+export function installMembers(): void {
   for (const name of ['toString', Symbol.for('nodejs.util.inspect.custom')]) {
     define(name, function () {
       return format(this);
@@ -87,6 +90,7 @@ export function installConversions(): void {
   define('toJSON', function () {
     return call('toJSON', asJson, [this]);
   });
+  defineGetter('T', transpose);
   // `array.set(x)` and a counted loop would take a tensor for an empty list.
   defineGetter('length', () => {
     throw new TensorError('value', 'a tensor is not an array; use size, shape or toTypedArray()');

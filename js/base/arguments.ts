@@ -23,7 +23,7 @@ export function record(role: string, value: unknown): Record<string, unknown> {
 }
 
 /** The options to which `null` means something other than their default. */
-const NULLABLE = ['axis', 'shape'];
+const NULLABLE = ['axis', 'shape', 'norm'];
 
 /**
  * The options that were given. An unknown one is an error that names the known ones. With `bare`, a

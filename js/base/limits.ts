@@ -11,3 +11,9 @@ export const MAX_NESTED_ENTRIES = 2 ** 26;
 
 /** Bytes of one file that is fetched or streamed: more could not fit the heap. */
 export const MAX_DOWNLOAD_BYTES = 2 ** 32;
+
+/** Bytes of the JSON header of a safetensors file. */
+export const MAX_HEADER_BYTES = 2 ** 24;
+
+/** Each term of the ratio of two sample rates, once it is reduced. The filter has 20 taps for each. */
+export const MAX_RESAMPLING_TERM = 2 ** 18;

@@ -29,12 +29,21 @@ function encoderFor(dtype: DType, code: ErrorCode): Encoder {
   return dtype.startsWith('float') ? Number : integerEncoder(dtype, code);
 }
 
-function halfOfBits(word: number | bigint): number {
-  const bits = Number(word);
-  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, bits & 1023];
-  if (exponent === 31) return fraction ? NaN : sign * Infinity;
-  return sign * (exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24);
+/** The value of a narrow float: a sign, an exponent and a fraction of those widths. */
+export function floatOfBits(
+  bits: number,
+  exponentBits: number,
+  fractionBits: number,
+  hasInfinity = true,
+): number {
+  const [top, unit] = [2 ** exponentBits - 1, 2 ** fractionBits];
+  const [exponent, fraction] = [(bits >> fractionBits) & top, bits % unit];
+  const sign = bits >> (exponentBits + fractionBits) ? -1 : 1;
+  if (hasInfinity && exponent === top) return fraction ? NaN : sign * Infinity;
+  return sign * (fraction / unit + Math.sign(exponent)) * 2 ** (Math.max(exponent, 1) - (top >> 1));
 }
+
+const halfOfBits: Encoder = (bits) => floatOfBits(Number(bits), 5, 10);
 
 /** Collects rows of values in a typed array. */
 export class Elements {

@@ -3,14 +3,15 @@
 import { dtypeName, integer, integers, refuse } from '../base/arguments.js';
 import { DTYPES } from '../base/constants.generated.js';
 import { dtypeOfArray, itemSize, sizeOf, storesBitsOf, type DType } from '../base/dtypes.js';
-import { showList, tagOf, TensorError, type ErrorCode } from '../base/errors.js';
-import { arrayLength, bytesOf, type TypedArray } from '../base/typed-array.js';
+import { show, showList, tagOf, TensorError, type ErrorCode } from '../base/errors.js';
+import { arrayLength, bytesOf, bytesOfBuffer, type TypedArray } from '../base/typed-array.js';
 import { core } from '../runtime/core.js';
 import { copyToHeap, heap, heapBytes } from '../runtime/heap.js';
 import { readNumber, request } from '../runtime/message.js';
 import * as ops from '../runtime/operators.generated.js';
 import { apply } from '../tensor/apply.js';
 import { readTensor, type Tensor } from '../tensor/tensor.js';
+import { drawnPixels } from './drawables.js';
 import { Elements } from './elements.js';
 import { followed } from './lent-views.js';
 import { forEachRow, isList, nestedDTypes, nestedShape } from './nested.js';
@@ -96,7 +97,7 @@ function refuseData(data: unknown): never {
     throw new TensorError('value', `the data is an empty object, ${cause}; send its toObject()`);
   }
   const kinds =
-    'a tensor, a typed array, nested arrays, a scalar, ImageData or { type, data, dims }';
+    'a tensor, a typed array, nested arrays, a scalar, an image or { type, data, dims }';
   return refuse('the data', kinds, data);
 }
 
@@ -120,11 +121,30 @@ function fromObject(source: Record<string, unknown>, wanted: Wanted): Tensor {
   return fromData(data, { ...wanted, dtype, shape });
 }
 
+function fromRawBytes(source: object, { dtype, shape }: Wanted): Tensor {
+  if (!dtype) {
+    throw new TensorError(
+      'value',
+      `${show(source)} has no dtype; give tensor() one, or a typed array`,
+    );
+  }
+  const bytes = bytesOfBuffer(source as ArrayBuffer);
+  const length = bytes.length / itemSize(dtype);
+  if (!Number.isInteger(length)) {
+    throw new TensorError(
+      'shape',
+      `${bytes.length} bytes are not a whole number of ${dtype} elements`,
+    );
+  }
+  return upload(bytes, dtype, shape ?? [length]);
+}
+
 /** A new tensor from anything that `tensor` takes, other than a tensor. */
 export function fromData(data: unknown, wanted: Wanted): Tensor {
   const own = dtypeOfArray(data);
   if (own) return fromTypedArray(followed(data as TypedArray), own, wanted);
   if (Array.isArray(data) || SCALARS.includes(typeof data)) return fromNested(data, wanted);
   if (typeof data !== 'object' || data === null) refuseData(data);
-  return fromObject(data as Record<string, unknown>, wanted);
+  if (/^(DataView|(Shared)?ArrayBuffer)$/.test(tagOf(data))) return fromRawBytes(data, wanted);
+  return fromObject((drawnPixels(data) ?? data) as Record<string, unknown>, wanted);
 }

@@ -8,6 +8,7 @@ import * as ops from '../runtime/operators.generated.js';
 import { apply } from '../tensor/apply.js';
 import { isTracing, sizeNamed } from '../tensor/open-trace.js';
 import { Tensor } from '../tensor/tensor.js';
+import type { Drawable } from './drawables.js';
 import { allocate, fromData } from './into-heap.js';
 import { followed } from './lent-views.js';
 
@@ -31,7 +32,8 @@ export interface ImageLike {
 }
 
 /** Whatever `tensor` takes. Any function takes these in place of a tensor. */
-export type TensorLike = Tensor | Scalar | TypedArray | NestedArray | ForeignTensor | ImageLike;
+export type TensorLike =
+  Tensor | Scalar | TypedArray | NestedArray | ForeignTensor | ImageLike | Drawable;
 
 /**
  * One integer, an integer tensor, or a list of those. Inside `graph` the tensors may be symbolic, and a

@@ -21,12 +21,15 @@ interface Arrays<Buffer extends ArrayBufferLike> {
   float64: Float64Array<Buffer>;
 }
 
-type DTypeOfArray<X extends TypedArray> =
-  Lowercase<
-    X[typeof Symbol.toStringTag]
-  > extends `${'big' | ''}${infer D extends DType}${'clamped' | ''}array`
+type DTypeOfTag<Tag> = Tag extends 'uint8clampedarray'
+  ? 'uint8'
+  : Tag extends `big${infer D extends DType}array`
     ? D
-    : DType;
+    : Tag extends `${infer D extends DType}array`
+      ? D
+      : DType;
+
+type DTypeOfArray<X extends TypedArray> = DTypeOfTag<Lowercase<X[typeof Symbol.toStringTag]>>;
 
 /** Four levels of arrays. A recursive type would be too deep for the compiler to compare. */
 type Entry<X> = X extends readonly (infer Inner)[] ? Inner : X;

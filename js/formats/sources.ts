@@ -43,10 +43,8 @@ export function sourceOfChunks(chunks: readonly Uint8Array[]): Source {
 }
 
 /** An argument that holds a whole file. */
-export function sourceOfBytes(file: unknown): Source {
-  return sourceOfChunks([
-    asBytes(file) ?? refuse('the file', 'an ArrayBuffer or a typed array', file),
-  ]);
+export function fileBytes(file: unknown): Uint8Array {
+  return asBytes(file) ?? refuse('the file', 'an ArrayBuffer or a typed array', file);
 }
 
 /** Lets the commands that `body` sends read the files that `open` gives for each name. */

@@ -1,5 +1,4 @@
 import { readOptions } from '../base/arguments.js';
-import { TensorError } from '../base/errors.js';
 import { core } from '../runtime/core.js';
 import { readList, readNumber, readString, request } from '../runtime/message.js';
 import { FROM_REPLY, Resource } from '../runtime/resource.js';
@@ -8,26 +7,21 @@ import { readType, type TensorType } from '../tensor/type.js';
 import { readNodes, type GraphNode, type NodeTime } from './nodes.js';
 import {
   encodeFeeds,
-  encodeWanted,
+  liveHandle,
   readDeclaredPorts,
-  readOutputs,
   readPorts,
+  runGraph,
   type Feed,
   type Ports,
 } from './ports.js';
 import { encodeSpecs, type InputSpec } from './specs.js';
+import { setUpState, StatefulGraph } from './state.js';
 import { summarize } from './summary.js';
 
 /** Options of a graph's `run`. */
 export interface RunOptions<Output extends string = string> {
   /** The outputs to compute; nodes that they do not need are skipped. Default: all. */
   outputs?: readonly Output[];
-}
-
-function liveHandle(graph: Graph): number {
-  const handle = Resource.handleOf(graph);
-  if (!handle) throw new TensorError('state', 'the graph was disposed');
-  return handle;
 }
 
 function fetchPorts(graph: Graph): Ports {
@@ -121,15 +115,26 @@ export class Graph<Input extends string = string, Output extends string = string
 
   /**
    * Computes the outputs, each a new contiguous tensor. Feeds are anything that `tensor` takes, and
-   * plain numbers take the declared dtype. They are checked against the declared types. A model's
-   * sequence is an array of tensors, and an absent optional is `null`.
+   * plain numbers take the declared dtype, and a typed array the one shape that fits it. They are
+   * checked against the declared types. A model's sequence is an array of tensors, and an absent optional
+   * is `null`. On symbolic feeds it becomes part of the graph that is being built.
    */
   run(feeds: Record<Input, Feed>, options?: RunOptions<Output>): Record<Output, Tensor> {
-    const ports = portsOf(this);
-    const wanted = encodeWanted(ports, readOptions(options, ['outputs']).outputs);
-    const encoded = encodeFeeds(ports, feeds);
-    request(core().runGraph, liveHandle(this), encoded, wanted);
-    return readOutputs(ports) as Record<Output, Tensor>;
+    const { outputs } = readOptions(options, ['outputs']);
+    return runGraph(this, portsOf(this), feeds, outputs) as Record<Output, Tensor>;
+  }
+
+  /**
+   * A graph that feeds outputs back as inputs, with no copy: `{ state: 'stateN' }` makes each run's `stateN` the
+   * next one's `state`. `initialFeeds` has the first state, zeros by default, and any inputs that stay the same.
+   */
+  withState(
+    state: Partial<Record<Input, string>>,
+    initialFeeds?: Partial<Record<Input, Feed>>,
+  ): StatefulGraph<Input, Output> {
+    const setup = setUpState(portsOf(this), state, initialFeeds);
+    request(core().shareGraph, liveHandle(this));
+    return new StatefulGraph<Input, Output>(FROM_REPLY, setup);
   }
 
   /** A copy with those inputs retyped, inferred and folded again. It shares the weights. */
@@ -152,7 +157,8 @@ export class Graph<Input extends string = string, Output extends string = string
 
   /** A table of the inputs, nodes and outputs with their types; given feeds, with times too. */
   summary(feeds?: Record<Input, Feed>): string {
-    liveHandle(this);
+    // Throws unless this is a graph.
+    portsOf(this);
     return summarize(this, feeds === undefined ? this.nodes : this.profile(feeds));
   }
 }

@@ -46,6 +46,8 @@ export interface Core {
 
   readonly beginTrace: Command;
   readonly traceSize: Command;
+  readonly traceValue: Command;
+  readonly traceRun: Command;
   readonly endTrace: Command;
   readonly graphPorts: Command;
   readonly graphOutputTypes: Command;
@@ -53,6 +55,7 @@ export interface Core {
   readonly graphNodes: Command;
   readonly runGraph: Command;
   readonly profileGraph: Command;
+  readonly shareGraph: Command;
   readonly retypeGraph: Command;
 }
 

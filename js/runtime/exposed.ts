@@ -53,10 +53,10 @@ export function countedAsync<F extends AnyFunction>(name: string, fn: F): F {
   return named(name, async (...given) => checked(...given));
 }
 
-/** Makes each method of a class a public function. */
+/** Makes each method of a class a public function, but for `dispose`, which scopes themselves use. */
 export function exposeMethods({ prototype }: { prototype: object }): void {
   for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
-    if (typeof value !== 'function' || name === 'constructor') continue;
+    if (typeof value !== 'function' || name === 'constructor' || name === 'dispose') continue;
     const method = value as Callable;
     const wrapper = function (this: unknown, ...given: unknown[]): unknown {
       return call(name, () => method.apply(this, admitted(name, given, method.length)));

@@ -78,6 +78,8 @@ export abstract class Resource {
   declare [Symbol.dispose]: () => void;
 
   static {
-    this.prototype[DISPOSE] = this.prototype.dispose;
+    this.prototype[DISPOSE] = function () {
+      this.dispose();
+    };
   }
 }

@@ -12,7 +12,7 @@ import { constantsIn, readCpp, readDeclarations } from './headers.js';
 const LIMITS = ['src/base/limits.h', 'src/onnx/format/limits.h'];
 
 /** Enums that the bindings themselves read or write. */
-const PROTOCOL_ENUMS = ['OperandTag', 'DimTag'];
+const PROTOCOL_ENUMS = ['OperandTag', 'DimTag', 'PortKind'];
 
 /** Enums that users see, by the lower-case names of their members. */
 const NAME_LISTS = { DType: 'DTYPES', ErrorCode: 'ERROR_CODES' };

@@ -11,7 +11,7 @@ const DOCUMENTED =
 const RECEIVER = /^((?:<[^(]*>)?\(\s*)\w+: (TensorLike|Tensor|X)(?=[,)])/;
 
 /** Functions whose first parameter takes a tensor, but which would mislead as methods. */
-const NOT_METHODS = ['tensor', 'linspace'];
+const NOT_METHODS = ['tensor'];
 
 /** @param {string} path relative to js/, as an import spells it */
 const read = (path) => readFileSync(join(root, 'js', path.replace(/\.js$/, '.ts')), 'utf8');

@@ -8,7 +8,7 @@ import { root } from './run.js';
 const SECTIONS = {
   'Loading and memory': 'runtime/init runtime/lifetime runtime/heap',
   Tensors:
-    'tensor/tensor functions/core/tensor functions/layout/create convert/operands base/dtypes base/typed-array',
+    'tensor/tensor functions/core/tensor functions/layout/create convert/operands convert/drawables base/dtypes base/typed-array',
   'Reading elements': 'functions/core/read',
   Indexing: 'functions/indexing convert/index-items',
   Shape: 'functions/layout',

@@ -2,9 +2,12 @@
 
 #include <array>
 
+#include "ops/conv/conv.h"
+#include "ops/conv/pool.h"
 #include "ops/elementwise/cast.h"
 #include "ops/elementwise/elementwise.h"
 #include "ops/elementwise/select.h"
+#include "ops/image/grid_sample.h"
 #include "ops/image/image.h"
 #include "ops/image/nms.h"
 #include "ops/image/resize.h"
@@ -20,11 +23,17 @@
 #include "ops/layout/slice.h"
 #include "ops/layout/squeeze.h"
 #include "ops/layout/trilu.h"
+#include "ops/layout/unfold.h"
+#include "ops/matmul/einsum.h"
 #include "ops/matmul/matmul.h"
 #include "ops/norm/normalization.h"
+#include "ops/random/random.h"
 #include "ops/reduce/cumsum.h"
 #include "ops/reduce/reduce.h"
+#include "ops/signal/fourier.h"
+#include "ops/sort/search_sorted.h"
 #include "ops/sort/sort.h"
+#include "ops/sort/unique.h"
 
 namespace stridewise {
 namespace {
@@ -54,11 +63,13 @@ constexpr std::array kRegistry{
     entry<Pad>(),
     entry<ScatterElements>(),
     entry<Select>(),
+    entry<Slice>(),
     entry<Split>(),
     entry<Squeeze>(),
     entry<StrictSlice>(),
     entry<Tile>(),
     entry<Trilu>(),
+    entry<Unfold>(),
     entry<Unsqueeze>(),
     entry<Where>(),
 
@@ -68,21 +79,35 @@ constexpr std::array kRegistry{
     entry<LayerNormalization>(),
     entry<Normalize>(),
     entry<Reduce>(),
+    entry<SearchSorted>(),
     entry<Softmax>(),
     entry<Sort>(),
     entry<TopK>(),
+    entry<Unique>(),
 
     // Elementwise and vision
     entry<Binary>(),
     entry<Clip>(),
     entry<FromImage>(),
+    entry<GridSample>(),
     entry<NonMaxSuppression>(),
     entry<Resize>(),
     entry<ToImage>(),
     entry<Unary>(),
 
-    // Products
+    // Products and windows
+    entry<AveragePool>(),
+    entry<Conv>(),
+    entry<ConvTranspose>(),
+    entry<Einsum>(),
     entry<MatMul>(),
+    entry<MaxPool>(),
+
+    // Signals and random numbers
+    entry<Dft>(),
+    entry<Multinomial>(),
+    entry<Random>(),
+    entry<Stft>(),
 };
 
 }  // namespace

@@ -18,7 +18,7 @@ function checkedCall(name, args, all) {
   const { result, error } = attempt(sw, () => invoke(sw, name, args));
   // A scope would also free what leaked, so the result is freed by hand.
   for (const part of [result, ...(support.isPlain(result) ? Object.values(result) : [])]) {
-    if (part instanceof sw.Tensor || part instanceof sw.Graph) part.dispose();
+    part?.dispose?.();
   }
   // A graph keeps the plan of a run, with its folded constants.
   if (name in sw.Graph.prototype) assert.equal(sw.memory().tensors, before.tensors);
@@ -44,7 +44,9 @@ function accepting(makeValue, applies = () => true) {
 
 for (const [kind, makeValue] of Object.entries(NEVER_VALID)) {
   test(`no place in any call takes: ${kind}`, () => {
-    const isName = (path, name) => kind === 'word' && name === 'withInputs' && path.length === 4;
+    const isName = (path, name) =>
+      (kind === 'word' && name === 'withInputs' && path.length === 4) ||
+      (kind === 'unknownKey' && name === 'toSafetensors' && path.length === 1);
     assert.deepEqual(
       accepting(makeValue, (_, path, name) => !isName(path, name)),
       [],
@@ -54,9 +56,11 @@ for (const [kind, makeValue] of Object.entries(NEVER_VALID)) {
 
 test('no axis, size or count may be NaN or a fraction', () => {
   const takesFractions = (path, name) =>
-    /^(arange|clip|tensor)$/.test(name) ||
+    /^(arange|clip|tensor|linspace|outer)$/.test(name) ||
     `${name} ${path}` === 'full 1' ||
-    /^(scale|bias|mean|std|epsilon|ddof|fill|alpha|constantValues|\w+Threshold)$/.test(path[1]);
+    /^(scale|bias|mean|std|epsilon|ddof|fill|alpha|constantValues|[ar]tol|low|high|weights|sampleRate|fM..|\w+Threshold)$/.test(
+      path[1],
+    );
   const isInteger = (value, path, name) => typeof value === 'number' && !takesFractions(path, name);
   for (const wrong of [NaN, 0.5]) {
     assert.deepEqual(
@@ -81,7 +85,7 @@ test('an unknown option is refused beside known ones, which are named', () => {
 
 test('a function without options refuses one, and any other argument too many', () => {
   const without = calls.filter(
-    ({ name, options }) => options.length === 0 && !/^(at|slice)$/.test(name),
+    ({ name, options }) => options.length === 0 && !/^(at|slice|einsum)$/.test(name),
   );
   assert.ok(without.length > 50);
   for (const { name, argumentsOf } of without) {
@@ -99,7 +103,7 @@ test('a function without options refuses one, and any other argument too many', 
 
 test('nothing may follow the options', async () => {
   for (const { name, argumentsOf, options } of calls) {
-    if (options.length === 0 && name !== 'slice') continue;
+    if ((options.length === 0 && name !== 'slice') || name === 'meshgrid') continue;
     sw.scope(() => {
       const args = argumentsOf(operands(sw));
       const withExtra = (extra) => () => invoke(sw, name, [...args, extra]);
@@ -159,7 +163,9 @@ test('odd values anywhere give a result or a clean error', () => {
 
 test('with odd values, a graph fails cleanly or agrees with the eager call', () => {
   const names = ['x', 'y', 'row', 'ids', 'mask', 'pixels'];
-  const traceable = calls.filter(({ name }) => functionNames(sw).includes(name) && name !== 'set');
+  const traceable = calls.filter(
+    ({ name }) => functionNames(sw).includes(name) && !/^(set|random.*|multinomial)$/.test(name),
+  );
   let compared = 0;
   const property = fc.property(among(traceable), changes, ({ name, argumentsOf }, list) => {
     const before = liveMemory();

@@ -69,6 +69,12 @@ leakless('loadOnnx checks its file and its options', async () => {
   await assert.rejects(sw.loadOnnx(smallModel, { signal }), sw.TensorError);
 });
 
+leakless('the functions of archives check their arguments', async () => {
+  const write = (...all) => sw.toNpz(...all).then(() => undefined);
+  assert.deepEqual(await accepted(write, () => [{ x: 1 }, { compress: true }]), ['0 unknownKey']);
+  assert.deepEqual(await accepted(sw.fromNpz, () => [new Uint8Array(1)]), []);
+});
+
 leakless('onProgress may call back, throw or take the bytes away', async () => {
   const onProgress = () => sw.scope(() => void sw.zeros([sw.memory().heapBytes / 4]));
   const graph = await sw.loadOnnx(smallModel, { onProgress });
@@ -122,7 +128,7 @@ leakless('a symbolic value works only inside its own graph', () => {
         'value',
         'another graph',
       );
-      assertFails(() => inner(({ a }) => ({ a }))().run({ a: x }), 'value', 'symbolic');
+      assertFails(() => inner(({ a }) => ({ a }))().profile({ a: x }), 'value', 'symbolic');
       assertFails(() => sw.zeros([2]).set(':', x), 'value', 'symbolic');
       return { y: x.add(1) };
     });

@@ -44,7 +44,7 @@ test('full truncates a fraction, and refuses a number out of range, as NumPy doe
 });
 
 test('a refusal says what kind of value it met', () => {
-  assertFails(() => sw.tensor(new ArrayBuffer(4)), 'value', /typed array.*not an ArrayBuffer$/);
+  assertFails(() => sw.tensor(new ArrayBuffer(4)), 'value', 'an ArrayBuffer has no dtype');
   assertFails(() => sw.add(1, undefined), 'value', /must be a tensor.*not undefined$/);
   assertFails(() => sw.tensor([sw.tensor(1)]), 'value', /not a tensor$/);
   assertFails(() => sw.sum(1, new Map()), 'value', 'must be an object, not a Map');

@@ -3,10 +3,12 @@
 import assert from 'node:assert/strict';
 import { model, node, tensor, value } from './onnx/build.js';
 
-/** These take no tensor, or take a function. Their tests are written out. */
+/** These take no tensor, take a function or give a promise. Their tests are written out. */
 const APART = [
   'init',
   'loadOnnx',
+  'fromNpz',
+  'toNpz',
   'graph',
   'scope',
   'keep',
@@ -33,6 +35,7 @@ export function operands(sw) {
     mask: x.greater(5),
     pixels: x.astype('uint8'),
     file: x.toNpy(),
+    weights: sw.toSafetensors({ x }),
     graph: sw.graph({ x: { shape: ['n', 4] } }, ({ x }) => ({ y: x.add(1).sum({ axis: 1 }) })),
   };
 }
@@ -68,12 +71,36 @@ const GIVEN = {
   clip: ({ x, y }) => [x, 3, y],
   transpose: ({ x }) => [x, [1, 0]],
   toTypedArray: ({ y }) => [y, new Float32Array(16)],
+  linspace: () => [0, 1, 3],
+  eye: () => [2, 3],
+  einsum: ({ x, y }) => ['ij,jk', x, y],
+  meshgrid: ({ row }) => [row, row],
+  bincount: ({ ids }) => [ids.at(0)],
+  searchsorted: ({ row, x }) => [row, x],
+  oneHot: ({ ids }) => [ids, 3],
+  conv: ({ x, y }) => [x.reshape([1, 2, 2, 4]), y.reshape([2, 2, 2, 2])],
+  convTranspose: ({ x, y }) => [x.reshape([1, 2, 2, 4]), y.reshape([2, 2, 2, 2])],
+  maxPool: ({ x }) => [x.reshape([1, 1, 4, 4]), 2],
+  averagePool: ({ x }) => [x.reshape([1, 1, 4, 4]), 2],
+  warpAffine: ({ x }) => [x, x.at('1:3, 1:'), [2, 3]],
+  irfft: ({ x }) => [x.reshape([8, 2])],
+  istft: ({ x }) => [x.reshape([2, 4, 2])],
+  hannWindow: () => [4],
+  resample: ({ x }) => [x, 3, 2],
+  melFilters: () => [],
+  randomInt: () => [[2, 3]],
+  fromSafetensors: ({ weights }) => [weights],
+  toSafetensors: ({ x }) => [{ x }],
+  withState: ({ graph, x }) => [graph, { x: 'y' }, { x }],
   tensor: () => [[[1, 2], Float32Array.of(3, 4)]],
   run: ({ graph, x }) => [graph, { x }],
   profile: ({ graph, x }) => [graph, { x }],
   summary: ({ graph }) => [graph],
   withInputs: ({ graph }) => [graph, { x: { dtype: 'float32', shape: [{ min: 1, max: 9 }, 4] } }],
 };
+
+/** Options that must be given. */
+const REQUIRED = { melFilters: { sampleRate: 8, nFft: 4, nMels: 2 }, randomInt: { high: 9 } };
 
 /** Each option takes the first of these that it accepts. */
 const OPTION_VALUES = [
@@ -101,8 +128,8 @@ function withOptions(sw, name, argumentsOf) {
   const refusal = failureOf(sw, name, using({ unknown: 1 }));
   const known = /the options are (.*)/.exec(refusal?.message)?.[1].split(', ');
   if (!known) return { name, argumentsOf, options: [] };
-  const chosen = {};
-  for (const option of known) {
+  const chosen = { ...REQUIRED[name] };
+  for (const option of known.filter((each) => !(each in chosen))) {
     const works = (each) => !failureOf(sw, name, using({ ...chosen, [option]: each }));
     chosen[option] = OPTION_VALUES.find(works);
   }
@@ -119,7 +146,8 @@ export function validCalls(sw) {
     .map(([name]) => name);
   return [...functionNames(sw), ...methods].map((name) => {
     const candidates = name in GIVEN ? [GIVEN[name]] : ARGUMENTS;
-    const argumentsOf = candidates.find((each) => !failureOf(sw, name, each));
+    const isValid = (each) => !failureOf(sw, name, (all) => each(all).concat(REQUIRED[name] ?? []));
+    const argumentsOf = candidates.find(isValid);
     assert.ok(argumentsOf, `${name} takes none of the arguments in tests/support/calls.js`);
     return withOptions(sw, name, argumentsOf);
   });
@@ -129,6 +157,7 @@ export function validCalls(sw) {
 export function plain(sw, result) {
   if (result instanceof sw.Tensor) return result.toObject();
   if (result instanceof sw.Graph) return result.summary();
+  if (result instanceof sw.StatefulGraph) return plain(sw, result.state);
   if (ArrayBuffer.isView(result)) return result.slice();
   if (typeof result !== 'object' || result === null) return result;
   const entries = Object.entries(result).filter(([key]) => key !== 'ms');

@@ -21,15 +21,16 @@ export interface TensorOptions<D extends DType = DType> extends DTypeOptions<D> 
 
 /**
  * Copies data into a new tensor: a typed array, nested arrays, a number, bigint or boolean, an
- * `ImageData` (uint8 `[height, width, 4]`), `{ type, data, dims }`, or another tensor.
+ * `ImageData` or a `Drawable` (uint8 `[height, width, 4]`), `{ type, data, dims }`, or another tensor. An
+ * `ArrayBuffer` or a `DataView` is the raw bytes of `dtype`.
  *
  * Plain numbers default to float32. With dtype float16 a `Uint16Array` is bits. A ragged array, or a
  * value that an integer dtype cannot hold, is an error.
  */
-export function tensor<X extends TensorLike, D extends DType = DTypeOf<X>>(
-  data: X,
-  options?: TensorOptions<D>,
-): Tensor<D> {
+export function tensor<
+  X extends TensorLike | ArrayBufferLike | DataView,
+  D extends DType = DTypeOf<X>,
+>(data: X, options?: TensorOptions<D>): Tensor<D> {
   const given = readOptions(options, ['shape', 'dtype']);
   const dtype = given.dtype === undefined ? undefined : dtypeName(given.dtype);
   const shape = given.shape ?? undefined;

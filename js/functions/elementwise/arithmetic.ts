@@ -125,3 +125,46 @@ export function tanh<X extends TensorLike>(x: X): Floating<X> {
 export function erf<X extends TensorLike>(x: X): Floating<X> {
   return unary(UnaryKind.Erf, x);
 }
+
+/** The logarithm to base 10. Integers give float32. */
+export function log10<X extends TensorLike>(x: X): Floating<X> {
+  return unary(UnaryKind.Log10, x);
+}
+
+/** The tangent of radians. Integers give float32. */
+export function tan<X extends TensorLike>(x: X): Floating<X> {
+  return unary(UnaryKind.Tan, x);
+}
+
+/** The inverse of `sin`. Integers give float32. */
+export function asin<X extends TensorLike>(x: X): Floating<X> {
+  return unary(UnaryKind.Asin, x);
+}
+
+/** The inverse of `cos`. Integers give float32. */
+export function acos<X extends TensorLike>(x: X): Floating<X> {
+  return unary(UnaryKind.Acos, x);
+}
+
+/** The inverse of `tan`. Integers give float32. */
+export function atan<X extends TensorLike>(x: X): Floating<X> {
+  return unary(UnaryKind.Atan, x);
+}
+
+/** The angle of the point `(x, y)`, from -π to π, broadcast. Integers give float32. */
+export function atan2<X extends TensorLike, Y extends TensorLike>(
+  y: X,
+  x: Y,
+): Floating<Promoted<X, Y>> {
+  return binary(BinaryKind.Atan2, y, x);
+}
+
+/** `log(1 + x)`, accurate near 0. Integers give float32. */
+export function log1p<X extends TensorLike>(x: X): Floating<X> {
+  return unary(UnaryKind.Log1p, x);
+}
+
+/** `exp(x) - 1`, accurate near 0. Integers give float32. */
+export function expm1<X extends TensorLike>(x: X): Floating<X> {
+  return unary(UnaryKind.Expm1, x);
+}

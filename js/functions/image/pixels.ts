@@ -110,7 +110,7 @@ function readChannels(order: unknown, options: PixelOptions, defaultScale: numbe
 }
 
 /**
- * A float32 batch for a model, in one pass. The image is an `ImageData` or uint8 pixels: `[height, width]`,
+ * A float32 batch for a model, in one pass. The image is an `ImageData`, a `Drawable` or uint8 pixels: `[height, width]`,
  * `[height, width, channels]` with 1 to 4 channels, or a batch of those. One image gives a batch of one.
  * A level from 0 to 255 becomes `(level * scale - mean) / std`, so `mean` must lie among the scaled levels.
  */

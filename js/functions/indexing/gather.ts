@@ -1,5 +1,6 @@
-import { choice, integer, readOptions } from '../../base/arguments.js';
+import { choice, count, integer, readOptions } from '../../base/arguments.js';
 import { ScatterMode } from '../../base/constants.generated.js';
+import type { DType } from '../../base/dtypes.js';
 import {
   asElementsOf,
   asIndices,
@@ -9,7 +10,12 @@ import {
 } from '../../convert/operands.js';
 import type { Like } from '../../convert/result-types.js';
 import * as ops from '../../runtime/operators.generated.js';
-import { apply } from '../../tensor/apply.js';
+import { apply, applyAll } from '../../tensor/apply.js';
+import type { Tensor } from '../../tensor/tensor.js';
+import { axisIn, sizesOf } from '../core/operands.js';
+import type { DTypeOptions } from '../core/tensor.js';
+import { expandDims } from '../layout/arrange.js';
+import { zeros } from '../layout/create.js';
 
 const REDUCTIONS = {
   none: ScatterMode.Replace,
@@ -95,4 +101,35 @@ export function scatterElements<X extends TensorLike>(
   const target = asTensor(data);
   const inputs = [target, asIndices(indices), asElementsOf(target, updates)];
   return apply(ops.ScatterElements({ axis: integer('axis', axis), mode }), inputs);
+}
+
+/** The options of {@link oneHot}. */
+export interface OneHotOptions<D extends DType = DType> extends DTypeOptions<D> {
+  /** Where the new axis goes. Default: -1. */
+  axis?: number;
+}
+
+/** `eye(depth).at(indices)`: for each index, `depth` zeros with a one at that position. float32 by default. */
+export function oneHot<D extends DType = 'float32'>(
+  indices: TensorLike,
+  depth: number,
+  options?: OneHotOptions<D>,
+): Tensor<D> {
+  const { axis = -1, dtype } = readOptions(options, ['axis', 'dtype']);
+  const positions = expandDims(asIndices(indices), integer('axis', axis));
+  const along = axisIn(positions, axis);
+  const shape = [
+    sizesOf(positions, 0, along),
+    count('depth', depth),
+    sizesOf(positions, along + 1),
+  ];
+  return scatterElements(zeros(shape, { dtype }), positions, 1, { axis });
+}
+
+/**
+ * The coordinates of the elements that are not zero, in row-major order: one int32 vector for each
+ * axis, so that `x.at(...nonzero(x))` gives those elements.
+ */
+export function nonzero(x: TensorLike): Tensor<'int32'>[] {
+  return applyAll(ops.NonZero({ perAxis: true }), [asTensor(x)]);
 }

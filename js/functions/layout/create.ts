@@ -7,6 +7,7 @@ import * as ops from '../../runtime/operators.generated.js';
 import { apply } from '../../tensor/apply.js';
 import { isTracing, sizeNamed } from '../../tensor/open-trace.js';
 import { Tensor } from '../../tensor/tensor.js';
+import { sizesOf } from '../core/operands.js';
 import type { DTypeOptions } from '../core/tensor.js';
 import { broadcastTo } from './reshape.js';
 
@@ -96,4 +97,30 @@ export function arange<
   const bounds = second === undefined ? [0, first, by] : [first, second, by];
   const inputs = bounds.map(rangeBound);
   return apply(ops.Range({ dtype: chosen ?? rangeDType(bounds) }), inputs);
+}
+
+/** A tensor of the shape and, by default, the dtype of `x`, filled with `value`. */
+export function fullLike<X extends TensorLike, D extends DType = DTypeOf<X>>(
+  x: X,
+  value: TensorLike,
+  options?: DTypeOptions<D>,
+): Tensor<D> {
+  const like = asTensor(x);
+  return full(sizesOf(like), value, { dtype: chosenDType(options) ?? like.dtype });
+}
+
+/** Zeros of the shape and, by default, the dtype of `x`. */
+export function zerosLike<X extends TensorLike, D extends DType = DTypeOf<X>>(
+  x: X,
+  options?: DTypeOptions<D>,
+): Tensor<D> {
+  return fullLike(x, 0, options);
+}
+
+/** Ones of the shape and, by default, the dtype of `x`. */
+export function onesLike<X extends TensorLike, D extends DType = DTypeOf<X>>(
+  x: X,
+  options?: DTypeOptions<D>,
+): Tensor<D> {
+  return fullLike(x, 1, options);
 }

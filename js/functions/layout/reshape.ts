@@ -1,7 +1,9 @@
 import { integers } from '../../base/arguments.js';
+import { cast } from '../../convert/into-heap.js';
 import {
   asIntegers,
   asTensor,
+  flattened,
   type IntegersLike,
   type TensorLike,
 } from '../../convert/operands.js';
@@ -32,4 +34,9 @@ export function broadcastTo<X extends TensorLike>(x: X, shape: IntegersLike): Li
 /** The sizes of `x` as an int64 vector. In a graph it carries their names through arithmetic. */
 export function shapeOf(x: TensorLike): Tensor<'int64'> {
   return apply(ops.ShapeOf({}), [asTensor(x)]);
+}
+
+/** A copy of the elements as a vector, in row-major order. `reshape(-1)` gives a view where it can. */
+export function flatten<X extends TensorLike>(x: X): Like<X> {
+  return flattened(cast(asTensor(x)));
 }

@@ -31,6 +31,8 @@ struct Model {
   /// As in ONNX Runtime, the names of sizes are only labels, a scalar may be fed with axes of size
   /// 1, and float16 is computed in float32.
   bool followsOnnx = false;
+  /// Equal names must be equal sizes even so, as in a traced graph that calls a model.
+  bool enforcesNames = false;
   /// What the last inputs are unless they are fed. One that nothing reads has a null tensor.
   std::vector<Tensor> defaults;
   ModelDescription description;

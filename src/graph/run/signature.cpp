@@ -27,7 +27,8 @@ Dim relabelled(const Dim& declared, int64_t least, size_t variant) {
 Signature::Signature(const Model& model, std::vector<Type> types)
     : types_(std::move(types)),
       requiredCount_(types_.size() - model.defaults.size()),
-      followsOnnx_(model.followsOnnx) {
+      followsOnnx_(model.followsOnnx),
+      enforcesNames_(model.enforcesNames || !model.followsOnnx) {
   std::unordered_map<std::string, ValueIds> alike;
   for (size_t input = 0; input < types_.size(); ++input) {
     names_.push_back(model.program.values[model.program.inputs[input]].name);
@@ -119,7 +120,7 @@ void Signature::checkTies(std::span<const Tensor> feeds, Departures& departures)
     const auto [input, axis, leader] = axes_[index];
     const Index size = sizeOf(index);
     if (size < 0 || (size == sizeOf(leader) && (size > 0 || !followsOnnx_))) continue;
-    if (!followsOnnx_) {
+    if (enforcesNames_ && size != sizeOf(leader)) {
       refuse(ErrorCode::Shape, input, feeds[input],
              text(": axis ", axis, " is ", size, ", but ", types_[input].dims[axis], " is ",
                   sizeOf(leader), " in input '", names_[axes_[leader].input], "'"));

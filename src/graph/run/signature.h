@@ -61,6 +61,7 @@ class Signature {
   std::vector<Type> types_;
   size_t requiredCount_;
   bool followsOnnx_;
+  bool enforcesNames_;
   std::vector<OpenAxis> axes_;
 };
 

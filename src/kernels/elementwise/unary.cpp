@@ -208,9 +208,9 @@ RowKernel unaryKernel(UnaryKind kind, DType input) {
     using IsFalse = decltype([](Vec<uint8_t> x) { return hn::Eq(x, hn::Zero(Tag<uint8_t>())); });
     return {maskLoop<uint8_t, IsFalse>, DType::Bool, DType::Bool, DType::Bool};
   }
-  if (kind >= UnaryKind::Tan && kind <= UnaryKind::Log1p) {
+  if (kind >= UnaryKind::Tan && kind <= UnaryKind::Log10) {
     constexpr auto& kLoops =
-        kLibraryLoops<::tan, ::sinh, ::cosh, ::asinh, ::acosh, ::atanh, ::expm1, ::log1p>;
+        kLibraryLoops<::tan, ::sinh, ::cosh, ::asinh, ::acosh, ::atanh, ::expm1, ::log1p, ::log10>;
     return {kLoops[static_cast<size_t>(kind) - static_cast<size_t>(UnaryKind::Tan)], DType::Float64,
             DType::Float64, DType::Float64};
   }

@@ -44,6 +44,7 @@ enum class UnaryKind : uint8_t {
   Atanh,
   Expm1,
   Log1p,
+  Log10,
   // These give a bool.
   IsNaN,
   IsInf,

@@ -70,9 +70,11 @@ HWY_NOINLINE void multiplyByteTiles(const int32_t* prepared, Index stride, Index
 // saturate or wrap at 16 bits.
 HWY_NOINLINE ByteDot findByteDot() {
   if (!hasFastByteDots) return ByteDot::Pairs;
-  const auto left = keepAsTree(hn::Dup128VecFromValues(Tag<int32_t>(), ~0x7F7F7F7F, -1, 0, 0));
+  // Volatile, because only the engine may answer: wasm-opt would fold constant operands.
+  static const volatile int8_t kLowest = -128;
+  const auto left = hn::Dup128VecFromValues(Tag<int32_t>(), ~0x7F7F7F7F, -1, 0, 0);
   const Vec<int32_t> dots =
-      addByteDots(keepAsTree(hn::Set(Tag<int8_t>(), -128)), hn::BitCast(Tag<uint8_t>(), left),
+      addByteDots(hn::Set(Tag<int8_t>(), kLowest), hn::BitCast(Tag<uint8_t>(), left),
                   hn::Zero(Tag<int32_t>()));
   const auto gave = [&](int first, int second) {
     return hn::ExtractLane(dots, 0) == -512 * first && hn::ExtractLane(dots, 1) == -512 * second;

@@ -86,7 +86,7 @@ std::string_view Unary::name() const {
       "Reciprocal", "Exp",   "Log",   "Sin",       "Cos",         "Tanh",      "Erf",   "Sigmoid",
       "Softplus",   "Gelu",  "Gelu",  "LeakyRelu", "HardSigmoid", "HardSwish", "Elu",   "Asin",
       "Acos",       "Atan",  "Tan",   "Sinh",      "Cosh",        "Asinh",     "Acosh", "Atanh",
-      "Expm1",      "Log1p", "IsNaN", "IsInf",     "Not"};
+      "Expm1",      "Log1p", "Log10", "IsNaN",     "IsInf",       "Not"};
   static_assert(kNames.size() == static_cast<size_t>(UnaryKind::Not) + 1);
   return kNames[static_cast<size_t>(kind)];
 }

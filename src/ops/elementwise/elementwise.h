@@ -32,7 +32,8 @@ struct Binary {
   std::string_view name() const;
   NumberUse numberUse(size_t /*i*/) const {
     if (givesBool(kind)) return NumberUse::Compared;
-    return kind == BinaryKind::Div ? NumberUse::AsFloat : NumberUse::Element;
+    const bool givesFloat = kind == BinaryKind::Div || kind == BinaryKind::Atan2;
+    return givesFloat ? NumberUse::AsFloat : NumberUse::Element;
   }
   Types infer(Operands in) const;
   void run(Inputs in, Outputs& out) const;

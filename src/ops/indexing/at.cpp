@@ -21,11 +21,16 @@ bool At::isIdentity(Operands in, const Type& out) const {
 Types Assign::infer(Operands in) const {
   const Tensor* const x = in[0].value;
   if (x == nullptr) fail(ErrorCode::Value, "cannot assign to a symbolic value");
-  for (size_t axis = 0; axis < x->rank(); ++axis) {
-    if (x->size() > 0 && x->dim(axis) > 1 && x->stride(axis) == 0) {
-      fail(ErrorCode::Value, "the tensor is broadcast along axis ", axis,
-           ", and so read-only; assign to a copy");
+  // From the innermost axis out, each stride must pass all that those within it span.
+  const Permutation order = x->memoryOrder();
+  int64_t span = 0;
+  for (size_t i = x->size() > 0 ? order.size() : 0; i-- > 0;) {
+    const int64_t stride = std::abs(x->stride(order[i]));
+    if (x->dim(order[i]) > 1 && stride <= span) {
+      fail(ErrorCode::Value, "the tensor ", stride == 0 ? "is broadcast" : "is overlapped",
+           " along axis ", order[i], ", and so read-only; assign to a copy");
     }
+    span += stride * (x->dim(order[i]) - 1);
   }
   const std::optional<IndexPlan> plan = planIndexFor(items, in);
   Type value = in[in.size() - 1];

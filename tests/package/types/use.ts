@@ -10,3 +10,48 @@ export async function use(): Promise<readonly number[]> {
   sw.sum(x, { dim: 0 });
   return x.at('::-1').sum({ axis: 0 }).shape;
 }
+
+export function dtypes(unknown: sw.Tensor, model: sw.Graph): unknown[] {
+  const x = sw.zeros([3]);
+  x.view().set([1, 2, 3]);
+  unknown.view().set([1, 2, 3]);
+  const floats: Float32Array[] = [
+    unknown.toTypedArray(new Float32Array(3)),
+    x.exp().T.toTypedArray(),
+  ];
+  const stated: sw.Tensor<'float32'> = unknown;
+  const ids = sw.tensor(BigInt64Array.of(1n));
+  const numbers: number[] = [
+    x.sum(0).item() * 2,
+    stated.item() * 2,
+    unknown.softmax(-1).max().item() * 2,
+    unknown.argmax().item() * 2,
+    ids.divide(2).item() * 2,
+    sw.arange(3).add(0.5).item() * 2,
+    sw.tensor(new Uint8ClampedArray(1)).item() * 2,
+    x.resize([4, 4], { letterbox: true }).scale,
+    ...x
+      .topk(1)
+      .values.toArray()
+      .map((value) => value * 2),
+    ...sw
+      .tensor([[1]])
+      .toArray()
+      .map((row) => row.length),
+    ...x,
+  ];
+  const bigints: bigint[] = [
+    ids.add(1).item(),
+    sw.arange(3, { dtype: 'int16' }).sum().item(),
+    sw.concat([ids, ids]).at(0).item(),
+    sw.ones([1], { dtype: 'uint64' }).item(),
+  ];
+  const truth: boolean = x.greater(0).any().item();
+  let state = sw.zeros([2]);
+  for (const frame of [x, x].map(sw.sum)) state = model.run({ frame, state }).next;
+  // @ts-expect-error: it is a bigint
+  const wrong: number = ids.item();
+  // @ts-expect-error: it may be a bigint
+  const unsure: number = unknown.item();
+  return [floats, numbers, bigints, truth, wrong, unsure];
+}

@@ -2,9 +2,8 @@ import { cast } from '../../convert/into-heap.js';
 import { asOperand, asTensor, numbersAmong, type TensorLike } from '../../convert/operands.js';
 import type { Promoted } from '../../convert/result-types.js';
 import * as ops from '../../runtime/operators.generated.js';
-import { apply, applyAll } from '../../tensor/apply.js';
+import { apply } from '../../tensor/apply.js';
 import { isTracing } from '../../tensor/open-trace.js';
-import type { Tensor } from '../../tensor/tensor.js';
 
 /**
  * The strict choice of `x` where `cond` is true and `y` elsewhere, with their bits unchanged. `cond`
@@ -31,12 +30,4 @@ export function where<Y extends TensorLike, Z extends TensorLike>(
   const lends =
     sides.some((side) => typeof side !== 'object') && (isTracing() || flags.dtype !== 'bool');
   return apply(ops.Where(), [lends ? cast(flags, 'bool') : flags, ...sides]);
-}
-
-/**
- * The coordinates of the elements that are not zero, in row-major order: one int32 vector for each
- * axis, so that `x.at(...nonzero(x))` gives those elements.
- */
-export function nonzero(x: TensorLike): Tensor<'int32'>[] {
-  return applyAll(ops.NonZero({ perAxis: true }), [asTensor(x)]);
 }
