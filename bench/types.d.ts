@@ -11,6 +11,8 @@ export interface InputSpec {
   range?: [number, number];
   /** stridewise gets a view that starts one element into longer rows; the peers get no view. */
   unaligned?: boolean;
+  /** The random values are sorted. */
+  ascending?: boolean;
   /** Given values, in place of random ones. */
   data?: Values;
 }

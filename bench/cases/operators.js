@@ -181,3 +181,11 @@ export const odd = [
   gather(f64([512, 2048]), 1),
   where(f64([2 ** 20])),
 ];
+
+export const everyday = [
+  row('searchsorted', 'searchsorted 65536 values in', [
+    f32([2 ** 16], { ascending: true }),
+    f32([2 ** 16]),
+  ]),
+  row('log10', 'log10', [f32([80, 3000], { range: [1e-3, 10] })], { tolerance: ROUNDING }),
+];

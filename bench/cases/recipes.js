@@ -37,3 +37,11 @@ export const recipes = [
     tolerance: 1e-2,
   },
 ];
+
+/** @type {Row} */
+export const logMel = {
+  name: 'log-mel of 30 s',
+  op: 'logMel',
+  inputs: [f32([480000])],
+  tolerance: 1e-4,
+};

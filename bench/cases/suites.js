@@ -3,7 +3,7 @@ import { EAGER, EVERYONE, FLOOR, ORT, OURS, PLAIN, THREADED, TILE } from '../lib
 import { withOnnx } from './as-onnx.js';
 import { models } from './models.js';
 import * as operators from './operators.js';
-import { recipes } from './recipes.js';
+import { logMel, recipes } from './recipes.js';
 import { sequences } from './sequences.js';
 import { shapes } from './shapes.js';
 import { layers } from './weights.js';
@@ -46,6 +46,21 @@ export const suites = [
     rows: () => recipes,
     libraries: [OURS, THREADED, PLAIN],
     measures: [{ id: 'recipes', title: 'Recipes', unit: 'µs', target: { least: 1 } }],
+  },
+  {
+    ...operatorSuite,
+    name: 'everyday',
+    rows: () => operators.everyday,
+    libraries: [OURS, PLAIN],
+    measures: [{ id: 'everyday', title: 'Searches and logarithms', unit: 'µs' }],
+  },
+  {
+    name: 'log-mel',
+    rows: () => [logMel],
+    libraries: [OURS, THREADED, 'transformers.js'],
+    reference: 'transformers.js',
+    engines: ['node'],
+    measures: [{ id: 'log-mel', title: "Whisper's features", unit: 'ms' }],
   },
   {
     ...operatorSuite,

@@ -312,3 +312,29 @@ export function matmul([{ data: x, shape }, { data: y }]) {
     return out;
   };
 }
+
+/** @type {Loop} */
+export function searchsorted([{ data: sorted }, { data: values }]) {
+  return () => {
+    const out = new Int32Array(values.length);
+    for (let i = 0; i < values.length; i++) {
+      let low = 0;
+      for (let high = sorted.length; low < high;) {
+        const middle = (low + high) >>> 1;
+        if (sorted[middle] < values[i]) low = middle + 1;
+        else high = middle;
+      }
+      out[i] = low;
+    }
+    return out;
+  };
+}
+
+/** @type {Loop} */
+export function log10([{ data }]) {
+  return () => {
+    const out = new Float32Array(data.length);
+    for (let i = 0; i < data.length; i++) out[i] = Math.log10(data[i]);
+    return out;
+  };
+}

@@ -2,6 +2,7 @@
 import * as sw from 'stridewise';
 import { detect } from '../../examples/recipes/detection.js';
 import { embed, nearest } from '../../examples/recipes/embedding.js';
+import { logMel as features } from '../../examples/recipes/log-mel.js';
 import { sample } from '../../examples/recipes/sampling.js';
 import { cutOut, toInput } from '../../examples/recipes/segmentation.js';
 
@@ -27,3 +28,6 @@ export function segmentation([{ data, shape }, scores], options) {
   const image = { data, height: shape[0], width: shape[1] };
   return { run: () => [toInput(image, options.size), cutOut(image, scores.data, options).data] };
 }
+
+/** @type {Recipe} */
+export const logMel = ([{ data }]) => ({ run: () => [features(data)] });

@@ -54,6 +54,8 @@ const OPERATORS = {
   channelsFirst: ([x]) => materialise(sw.transpose(x, [2, 0, 1])),
   add: ([x, y]) => sw.add(x, y),
   matmul: ([x, y]) => sw.matmul(x, y),
+  searchsorted: ([x, values]) => sw.searchsorted(x, values),
+  log10: ([x]) => sw.log10(x),
   chain: ([x]) => chain(x),
 };
 

@@ -24,7 +24,9 @@ export interface Variant {
 
 /** Edits the file in place, and tells what it now is. A file without the section stays plain. */
 export function applyVariant(file: Uint8Array, wanted: Variant): Variant {
-  const text = (begin: number, end: number) => new TextDecoder().decode(file.subarray(begin, end));
+  // It is ASCII, and an AudioWorklet has no TextDecoder.
+  const text = (begin: number, end: number) =>
+    Array.from(file.subarray(begin, end), (code) => String.fromCharCode(code)).join('');
   const nameEnd = SECTION_START + SECTION_NAME.length;
   const end = SECTION_START + ((file[9] & 127) | ((file[10] & 127) << 7) | (file[11] << 14));
   if (text(SECTION_START, nameEnd) !== SECTION_NAME || end > file.length) return { relaxed: false };
