@@ -57,7 +57,7 @@ ValueIds Rewriter::insert(Op op, ValueIds inputs) {
   }
   read(inputs);
   order_.push_back(static_cast<NodeId>(nodes_.size()));
-  nodes_.push_back({std::move(op), offered.name, std::move(inputs), outputs, offered.origin});
+  nodes_.push_back({std::move(op), offered.name, std::move(inputs), outputs, offered.origin, {}});
   return outputs;
 }
 

@@ -78,6 +78,8 @@ double naiveUnary(const Unary& op, double x) {
       return std::expm1(x);
     case UnaryKind::Log1p:
       return std::log1p(x);
+    case UnaryKind::Log10:
+      return std::log10(x);
     case UnaryKind::IsNaN:
       return std::isnan(x);
     case UnaryKind::IsInf:
