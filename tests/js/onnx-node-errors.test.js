@@ -81,7 +81,7 @@ const CASES = [
   [/kernel_shape is required/, 'MaxUnpool', [image, ints(0)]],
   [/must have a float dtype, not int32/, 'RandomNormal', [], { shape: [2], dtype: 6 }],
   [/cannot draw -1 samples/, 'Multinomial', [floats(1, 2)], { sample_size: -1 }],
-  [/three functions for each direction/, 'LSTM', lstm, { activations: ['Tanh'] }],
+  [/without 3 for each direction/, 'LSTM', lstm, { activations: ['Tanh'] }],
   [
     /it has 1 outputs, but a branch has 2/,
     'If',
