@@ -74,8 +74,9 @@ function meddled({ name, argumentsOf }, foreign, when, meddle) {
     let reads = 0;
     const onRead = () => void (reads++ === when && meddle(all));
     const given = argumentsOf(all);
-    // `set` and `view` need the tensor itself, and `arange` takes no foreign one.
-    const asForeign = (tensor) => foreign && !(/^(set|view)$/.test(name) && tensor === given[0]);
+    const needsItself = (tensor) =>
+      name === 'sharesMemory' || (/^(set|view)$/.test(name) && tensor === given[0]);
+    const asForeign = (tensor) => foreign && !needsItself(tensor);
     const args = given.map((each) => watched(each, onRead, asForeign));
     const made = sw.memory().tensors;
     const { result, error } = attempt(sw, () => invoke(sw, name, args));

@@ -21,11 +21,6 @@ const ARRAYS = {
   float64: Float64Array,
 };
 
-const LAYOUTS = {
-  'row-major': (x) => x,
-  'column-major': (x) => x.transpose().copy().transpose(),
-};
-
 function toTensor({ $tensor: [dtype, shape, base64] }) {
   const { buffer } = new Uint8Array(Buffer.from(base64, 'base64'));
   return sw.tensor(new ARRAYS[dtype](buffer), { shape, dtype });
@@ -60,13 +55,53 @@ function assertAnswer(actual, answer, tolerance) {
   });
 }
 
+const invoke = (name, args) => (name in sw ? sw[name](...args) : args[0][name](...args.slice(1)));
+
 function replay([name, encodedArgs, answer, tolerance, mutates], input) {
   const args = toArgument(encodedArgs, input);
-  const call = () => (name in sw ? sw[name](...args) : args[0][name](...args.slice(1)));
+  const call = () => invoke(name, args);
   if (answer?.$raises) return assert.throws(call, { name: 'TensorError', code: answer.$raises });
   const result = call();
   assertAnswer(mutates ? args[0] : result, answer, tolerance);
 }
+
+/** They give something other than tensors, or write to one. */
+const EAGER_ONLY = ['allclose', 'set'];
+
+/** By function and then by input, how many of the last sizes must be known. */
+const KNOWN_SIZES = {
+  irfft: [1],
+  istft: [2, 1],
+  stft: [0, 1],
+  unstack: [Infinity],
+  warpAffine: [1, 2],
+};
+
+/** The same call inside a graph, whose inputs have names for their sizes. */
+function replayInGraph([name, encodedArgs, answer, tolerance], input) {
+  if (answer?.$raises || EAGER_ONLY.includes(name)) return;
+  const feeds = {};
+  toArgument(encodedArgs, (i) => (feeds[`x${i}`] = input(i)));
+  const specs = Object.entries(feeds).map(([key, { dtype, shape }], i) => {
+    const firstKnown = shape.length - (KNOWN_SIZES[name]?.[i] ?? 0);
+    const named = shape.map((size, axis) => (axis < firstKnown ? `${key}_${axis}` : size));
+    return [key, { dtype, shape: named }];
+  });
+  const isSingle = '$tensor' in answer;
+  const graph = sw.graph(Object.fromEntries(specs), (symbols) => {
+    const result = invoke(name, toArgument(encodedArgs, (i) => symbols[`x${i}`]));
+    return isSingle ? { result } : { ...result };
+  });
+  const outputs = graph.run(feeds);
+  const parts = Array.isArray(answer) ? Object.values(outputs) : outputs;
+  assertAnswer(isSingle ? outputs.result : parts, answer, tolerance);
+}
+
+const WAYS = {
+  'row-major': replay,
+  'column-major': (record, input) => replay(record, (i) => input(i).T.copy().T),
+  'in a graph': replayInGraph,
+};
 
 const folder = new URL('answers/', import.meta.url);
 for (const file of readdirSync(folder)) {
@@ -78,11 +113,11 @@ for (const file of readdirSync(folder)) {
     const failures = [];
     records.forEach((record, line) => {
       if (!Array.isArray(record)) return;
-      for (const [layout, arrange] of Object.entries(LAYOUTS)) {
+      for (const [way, check] of Object.entries(WAYS)) {
         try {
-          sw.scope(() => replay(record, (i) => arrange(toTensor(inputs[i]))));
+          sw.scope(() => check(record, (i) => toTensor(inputs[i])));
         } catch (error) {
-          failures.push(`${file}:${line + 1}: ${record[0]}, ${layout}: ${error.message}`);
+          failures.push(`${file}:${line + 1}: ${record[0]}, ${way}: ${error.message}`);
         }
       }
     });
