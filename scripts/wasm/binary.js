@@ -51,15 +51,47 @@ export function leb(value, length = 1) {
   return [(value & 0x7f) | 0x80, ...leb(value >>> 7, length - 1)];
 }
 
+export const SECTION = {
+  custom: 0,
+  type: 1,
+  import: 2,
+  function: 3,
+  export: 7,
+  start: 8,
+  element: 9,
+  code: 10,
+  data: 11,
+  dataCount: 12,
+};
+
+/** @typedef {{ id: number, content: Uint8Array }} Section */
+
 /**
  * A module's sections, in order.
  * @param {Uint8Array} module
+ * @returns {Section[]}
  */
 export function readSections(module) {
   const reader = new Reader(module.subarray(8));
   const sections = [];
   while (!reader.isDone) sections.push({ id: reader.byte(), content: reader.sized() });
   return sections;
+}
+
+/**
+ * The functions and the memory that a module imports, and where the type of each starts.
+ * @param {Reader} reader
+ */
+export function readImports(reader) {
+  return reader.list(() => {
+    reader.sized();
+    reader.sized();
+    const isFunction = reader.byte() === 0;
+    const at = reader.at;
+    // A function's type; or the memory's flags, initial size and maximum.
+    for (let i = isFunction ? 1 : 3; i > 0; i--) reader.number();
+    return { isFunction, at };
+  });
 }
 
 export const SIMD = 0xfd;

@@ -1,21 +1,12 @@
 // From the linked module, which has relaxed SIMD and atomics, to the published one, which has
 // neither. Its first section lists the edits that bring them back: see js/runtime/variants.ts.
-import { leb, Reader, readSections } from './binary.js';
+import { leb, Reader, readImports, readSections, SECTION } from './binary.js';
 import { lowerFunction } from './lower.js';
+import { reorderFunctions } from './reorder.js';
 
 /** @import { Edit } from './lower.js' */
 /** @typedef {{ body: Uint8Array, edits: Edit[] }} Part */
 
-const SECTION = {
-  custom: 0,
-  type: 1,
-  import: 2,
-  function: 3,
-  start: 8,
-  code: 10,
-  data: 11,
-  dataCount: 12,
-};
 const SHARED_WITH_MAXIMUM = 3;
 
 /** @type {(bytes: ArrayLike<number>, edits?: Edit[]) => Part} */
@@ -40,17 +31,11 @@ const sized = (content) => join([part(leb(content.body.length)), content]);
 
 /** @param {Uint8Array} content */
 function importsPart(content) {
-  const reader = new Reader(content);
-  const edits = reader.list(() => {
-    reader.sized();
-    reader.sized();
-    const isFunction = reader.byte() === 0;
-    const at = reader.at;
-    // A function's type; or the memory's flags, initial size and maximum.
-    for (let i = isFunction ? 1 : 3; i > 0; i--) reader.number();
-    return isFunction ? [] : [{ feature: 'shared', at, bytes: [SHARED_WITH_MAXIMUM] }];
-  });
-  return part(content, /** @type {Edit[]} */ (edits.flat()));
+  const memories = readImports(new Reader(content)).filter(({ isFunction }) => !isFunction);
+  return part(
+    content,
+    memories.map(({ at }) => ({ feature: 'shared', at, bytes: [SHARED_WITH_MAXIMUM] })),
+  );
 }
 
 /** @param {(id: number) => Reader} open */
@@ -120,7 +105,9 @@ function patchOf(edits, wanted) {
 export function publishedWasm(linked) {
   // The linker's start function only zeroes statics: needless in a new memory, and fatal in a worker.
   const dropped = [SECTION.start, SECTION.dataCount];
-  const sections = readSections(linked).filter(({ id }) => !dropped.includes(id));
+  const kept = readSections(linked).filter(({ id }) => !dropped.includes(id));
+  // A development build has a section of names, which go by the functions' order.
+  const sections = kept.some(({ id }) => id === SECTION.custom) ? kept : reorderFunctions(kept);
   /** @type {(wanted: number) => Reader} */
   const open = (wanted) => new Reader(sections.filter(({ id }) => id === wanted)[0].content);
   const data = mergeData(open(SECTION.data));
