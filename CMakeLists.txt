@@ -50,8 +50,7 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_definitions(stridewise_headers INTERFACE HWY_DISABLE_PCLMUL_AES)
 endif()
 
-# Kernels are built for speed and the rest for size. In the download, the importer, which runs once
-# for a model, is built for size alone; in the operators that would slow a small call by half.
+# Kernels are built for speed and the rest for size.
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS src/kernels/*.cpp)
 add_library(stridewise_kernels OBJECT)
 stridewise_add_sources(stridewise_kernels ${kernel_sources})
@@ -62,28 +61,11 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(REMOVE_ITEM sources ${kernel_sources})
 add_library(stridewise STATIC $<TARGET_OBJECTS:stridewise_kernels>)
 add_library(stridewise::stridewise ALIAS stridewise)
-target_compile_options(stridewise PRIVATE $<IF:$<CONFIG:Debug>,-O0,-Os>)
 target_link_libraries(stridewise PUBLIC stridewise_headers)
-
 if(EMSCRIPTEN AND NOT STRIDEWISE_DEV)
-  file(GLOB_RECURSE importer_sources CONFIGURE_DEPENDS src/onnx/*.cpp)
-  list(REMOVE_ITEM sources ${importer_sources})
-  add_library(stridewise_importer OBJECT)
-  stridewise_add_sources(stridewise_importer ${importer_sources})
-  target_compile_options(stridewise_importer PRIVATE -Oz)
-  target_link_libraries(stridewise_importer PRIVATE stridewise_headers)
-  target_sources(stridewise PRIVATE $<TARGET_OBJECTS:stridewise_importer>)
-
-  # What every eager call passes through is one unit, so that it inlines.
-  set(call_sources shape/type.cpp tensor/storage.cpp tensor/tensor.cpp ops/core/message_reader.cpp
-                   ops/core/eager.cpp ops/core/outputs.cpp ops/elementwise/elementwise.cpp)
-  list(TRANSFORM call_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
-  list(REMOVE_ITEM sources ${call_sources})
-  add_library(stridewise_calls OBJECT ${call_sources})
-  set_target_properties(stridewise_calls PROPERTIES UNITY_BUILD ON)
-  target_compile_options(stridewise_calls PRIVATE -O2)
-  target_link_libraries(stridewise_calls PRIVATE stridewise_headers)
-  target_sources(stridewise PRIVATE $<TARGET_OBJECTS:stridewise_calls>)
+  include(cmake/Download.cmake)
+else()
+  target_compile_options(stridewise PRIVATE $<IF:$<CONFIG:Debug>,-O0,-Os>)
 endif()
 stridewise_add_sources(stridewise ${sources})
 
