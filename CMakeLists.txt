@@ -54,7 +54,7 @@ endif()
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS src/kernels/*.cpp)
 add_library(stridewise_kernels OBJECT)
 stridewise_add_sources(stridewise_kernels ${kernel_sources})
-target_compile_options(stridewise_kernels PRIVATE $<IF:$<CONFIG:Debug>,-O1,-O3>)
+target_compile_options(stridewise_kernels PRIVATE $<IF:$<CONFIG:Debug>,-O1,-O2>)
 target_link_libraries(stridewise_kernels PRIVATE stridewise_headers)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
