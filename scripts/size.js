@@ -1,6 +1,6 @@
 // Prints what a browser downloads, by folder, and fails if that is over the budget. Build first.
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { downloadBytes, gzippedBytes, SCRIPT, WASM } from './lib/download-size.js';
 import { main, root, ScriptError } from './lib/run.js';
 
@@ -18,11 +18,13 @@ const read = (path) => readFileSync(join(root, path));
  */
 function wasmParts() {
   const map = String(read('build/release/stridewise.map'));
-  return [...map.matchAll(/^ +\S+ +\S+ +([\da-f]+) +(\S+):\((?!\.bss|\.debug)/gm)].map(
+  return [...map.matchAll(/^ +\S+ +\S+ +([\da-f]+) +(\S+\.o\)?):\((?!\.bss|\.debug)/gm)].map(
     ([, size, object]) => {
       const folder = /unity_(bindings|src_[a-z]+)/.exec(object)?.[1].replace('_', '/');
-      const isOurs = /stridewise\w*(\.dir\/|\.a\()/.test(object);
-      return [folder ?? (isOurs ? 'src, the rest' : 'the C and C++ libraries'), parseInt(size, 16)];
+      const other = /stridewise/.test(basename(object))
+        ? 'src, the busiest paths'
+        : 'the C and C++ libraries';
+      return [folder ?? other, parseInt(size, 16)];
     },
   );
 }

@@ -17,7 +17,7 @@ export const downloadBytes = () => gzippedBytes(WASM) + gzippedBytes(SCRIPT);
 /** As in `430 kB`. */
 export const downloadSize = () => `${Math.round(downloadBytes() / 1000)} kB`;
 
-export function isReleaseBuild() {
-  const linked = 'build/release/stridewise.wasm';
-  return existsSync(join(root, linked)) && read(linked).equals(read(WASM));
-}
+/** A development build keeps its functions' names. */
+export const isReleaseBuild = () =>
+  existsSync(join(root, WASM)) &&
+  WebAssembly.Module.customSections(new WebAssembly.Module(read(WASM)), 'name').length === 0;

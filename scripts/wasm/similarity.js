@@ -56,7 +56,7 @@ export function orderBySimilarity(bodies) {
 
   const left = [...bodies.keys()];
   const order = [];
-  for (let oldest = 0, windowBytes = 0; left.length > 0; ) {
+  for (let oldest = 0, windowBytes = 0; left.length > 0;) {
     const next = left.reduce((best, index) => (share(index) > share(best) ? index : best));
     order.push(...left.splice(left.indexOf(next), 1));
     windowBytes += count(next, 1);

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { leb } from '../../scripts/wasm/binary.js';
+import { leb, readSections, SECTION } from '../../scripts/wasm/binary.js';
 import { lowerFunction } from '../../scripts/wasm/lower.js';
+import { reorderFunctions } from '../../scripts/wasm/reorder.js';
 
 const sized = (bytes) => [...leb(bytes.length), ...bytes];
 const load = (offset) => [0x41, 0, 0xfd, 0x00, 0, offset];
@@ -54,4 +55,42 @@ test('an instruction with no plain form stops the build', () => {
 test('bytes of a constant are not taken for an instruction', () => {
   const body = Uint8Array.of(0, 0x43, 0xfd, 0x85, 0x02, 0xfe, 0x1a, 0x0b);
   assert.deepEqual(lowerFunction(body, 0), { body, edits: [] });
+});
+
+test('reordered functions are still reached by calls, exports and the table', () => {
+  const count = 300;
+  const indices = Array.from({ length: count }, (_, i) => i);
+  const list = (items) => [...leb(items.length), ...items.flat()];
+  // Each adds its number, in one of three ways, to what the one before it gives.
+  const padding = (i) => Array.from({ length: 12 }, () => [0x41, i % 3, 0x1a]).flat();
+  const body = (i) => (i === 0 ? [0x41, 0] : [0x10, ...leb(i - 1), 0x41, ...leb(i, 3), 0x6a]);
+  const name = (text) => sized([...Buffer.from(text)]);
+  const exported = [
+    [...name('table'), 1, 0],
+    ...indices.map((i) => [...name(`f${i}`), 0, ...leb(i)]),
+  ];
+  const assemble = (sections) =>
+    Uint8Array.of(
+      ...[0, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
+      ...sections.flatMap(({ id, content }) => [id, ...sized(content)]),
+    );
+  const original = assemble([
+    { id: SECTION.type, content: [1, 0x60, 0, 1, 0x7f] },
+    { id: SECTION.import, content: [0] },
+    { id: SECTION.function, content: list(indices.map(() => [0])) },
+    { id: 4, content: [1, 0x70, 0, ...leb(count + 1)] },
+    { id: SECTION.export, content: list(exported) },
+    { id: SECTION.element, content: [1, 0, 0x41, 1, 0x0b, ...list(indices.map((i) => leb(i)))] },
+    {
+      id: SECTION.code,
+      content: list(indices.map((i) => sized([0, ...padding(i), ...body(i), 0x0b]))),
+    },
+  ]);
+  const reordered = assemble(reorderFunctions(readSections(original)));
+  assert.notDeepEqual(reordered, original);
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(reordered));
+  for (const i of indices) {
+    assert.equal(exports[`f${i}`](), (i * (i + 1)) / 2);
+    assert.equal(exports.table.get(i + 1)(), (i * (i + 1)) / 2);
+  }
 });

@@ -1,7 +1,7 @@
 #include "graph/run/plan.h"
 
 #include <algorithm>
-#include <chrono>
+#include <ctime>
 
 #include "graph/ir/rebuild.h"
 #include "graph/optimize/passes/passes.h"
@@ -12,10 +12,11 @@
 namespace stridewise {
 namespace {
 
-using PlanClock = std::chrono::steady_clock;
-
-double secondsSince(PlanClock::time_point start) {
-  return std::chrono::duration<double>(PlanClock::now() - start).count();
+/// std::chrono would bring the text of every system error into the download.
+double clockSeconds() {
+  std::timespec time{};
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
 /// Whether a run may bring a size, or something else that `infer` checks, that was not yet known.
@@ -65,9 +66,9 @@ class Plan::Subplans final : public Subgraphs {
     inputs.reserve(subgraph.inputs.size());
     for (const Tensor* capture : captured()) inputs.push_back(*capture);
     if (seconds_.empty()) return subplan->run(std::move(inputs), wanted_);
-    const PlanClock::time_point start = PlanClock::now();
+    const double start = clockSeconds();
     std::vector<Tensor> results = subplan->run(std::move(inputs), wanted_, seconds_);
-    if (node_->origin < seconds_.size()) seconds_[node_->origin] -= secondsSince(start);
+    if (node_->origin < seconds_.size()) seconds_[node_->origin] -= clockSeconds() - start;
     return results;
   }
 
@@ -165,7 +166,7 @@ void Plan::runSteps(std::span<double> seconds) {
     const Node& node = program_.nodes[index];
     Step& step = steps_[index];
     const bool isTimed = node.origin < seconds.size();
-    const PlanClock::time_point start = isTimed ? PlanClock::now() : PlanClock::time_point();
+    const double start = isTimed ? clockSeconds() : 0;
     try {
       if (step.isNeeded && step.subplans.empty()) {
         runStep(node, step, nullptr);
@@ -177,7 +178,7 @@ void Plan::runSteps(std::span<double> seconds) {
       failAtNode(node.op, node.name, error);
     }
     for (const ValueId id : step.released) slots_[id] = Tensor();
-    if (isTimed) seconds[node.origin] += secondsSince(start);
+    if (isTimed) seconds[node.origin] += clockSeconds() - start;
   }
 }
 

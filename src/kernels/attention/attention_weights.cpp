@@ -91,7 +91,7 @@ HWY_NOINLINE float weighScores(const AttentionRules& rules, const ScoreRow& row)
   float sum = 0;
   if (row.sink != nullptr) {
     largest = std::max(largest, *row.sink);
-    sum = std::exp(*row.sink - largest);
+    sum = static_cast<float>(std::exp(double{*row.sink} - largest));
   }
   sum += static_cast<float>(sumExponentialsOfRow(scores, scores, (count + 3) & -4, largest));
   if (rules.zeroes == Zeroes::AllNaN ? std::isnan(sum)

@@ -113,7 +113,8 @@ struct PieceRows {
 };
 
 template <int kBits>
-HWY_NOINLINE void addFloatProduct(const PieceRows& left, Index blockSize, const CodeBlocks& blocks) {
+HWY_NOINLINE void addFloatProduct(const PieceRows& left, Index blockSize,
+                                  const CodeBlocks& blocks) {
   constexpr Index kPerLane = 32 / kBits;
   constexpr int kPerHalf = kPerLane / 2;
   std::array<Int32s, kPerHalf> masks;
@@ -127,7 +128,8 @@ HWY_NOINLINE void addFloatProduct(const PieceRows& left, Index blockSize, const 
     const Index block = (row - blocks.begin) / blockSize;
     PanelRow<float> products = zeroPanelRow<float>();
     STRIDEWISE_PLAIN_LOOP
-    for (const Index end = std::min(blocks.end, row + left.pieceLength); row < end; row += kPerLane) {
+    for (const Index end = std::min(blocks.end, row + left.pieceLength); row < end;
+         row += kPerLane) {
       keepAsPointer(codes);
       PanelRow<int32_t> lanes = loadPanelRow<int32_t>(codes);
       codes += kQuadBytes;
@@ -136,7 +138,8 @@ HWY_NOINLINE void addFloatProduct(const PieceRows& left, Index blockSize, const 
         keepAsPointer(values);
         for (int j = 0; j < kPerHalf; ++j) {
           for (size_t i = 0; i < 4; ++i) {
-            products[i] = mulAdd(asFloats(hn::And(lanes[i], masks[j])), splat(values[j]), products[i]);
+            products[i] =
+                mulAdd(asFloats(hn::And(lanes[i], masks[j])), splat(values[j]), products[i]);
           }
         }
         for (Int32s& lane : lanes) lane = hn::ShiftRight<16>(lane);
@@ -166,19 +169,23 @@ HWY_INLINE Int32s addLaneProducts(Int32s sums, Vec<uint16_t> lanes, Vec<uint16_t
     return sums;
   } else if constexpr (kDot == CodeDot::NibblesByPairs) {
     const Int32s low = hn::Add(dot(hn::And(lanes, mask), 0), dot(hn::ShiftRight<4>(lanes), 1));
-    const Int32s high = hn::Add(dot(hn::ShiftRight<8>(lanes), 2), dot(hn::ShiftRight<12>(lanes), 3));
+    const Int32s high =
+        hn::Add(dot(hn::ShiftRight<8>(lanes), 2), dot(hn::ShiftRight<12>(lanes), 3));
     return hn::Add(sums, keepAsTree(hn::Add(low, high)));
   } else {
-    return hn::Add(sums, keepAsTree(hn::Add(dot(hn::And(lanes, mask), 0), dot(hn::ShiftRight<8>(lanes), 1))));
+    return hn::Add(
+        sums, keepAsTree(hn::Add(dot(hn::And(lanes, mask), 0), dot(hn::ShiftRight<8>(lanes), 1))));
   }
 }
 
 template <CodeDot kDot, int kRows>
-HWY_NOINLINE void addRoundedProduct(const PieceRows& rows, Index blockSize, const CodeBlocks& blocks) {
+HWY_NOINLINE void addRoundedProduct(const PieceRows& rows, Index blockSize,
+                                    const CodeBlocks& blocks) {
   constexpr Index kPerLane = kDot == CodeDot::BytesByPairs ? 4 : 8;
-  const auto mask = keepInRegister(hn::Set(Tag<uint16_t>(), kDot == CodeDot::NibblesByBytes   ? 0x0F0F
-                                                            : kDot == CodeDot::NibblesByPairs ? 0xF
-                                                                                              : 0xFF));
+  const auto mask =
+      keepInRegister(hn::Set(Tag<uint16_t>(), kDot == CodeDot::NibblesByBytes   ? 0x0F0F
+                                              : kDot == CodeDot::NibblesByPairs ? 0xF
+                                                                                : 0xFF));
   const uint8_t* codes = blocks.codes + blocks.begin / kPerLane * kQuadBytes;
   const uint8_t* const last = blocks.codes + blocks.end / kPerLane * kQuadBytes;
   const Index blockBytes = blockSize / kPerLane * kQuadBytes;
@@ -202,7 +209,8 @@ HWY_NOINLINE void addRoundedProduct(const PieceRows& rows, Index blockSize, cons
       keepAsPointer(codes);
       for (const int32_t*& values : left) keepAsPointer(values);
       for (size_t i = 0; i < 4; ++i) {
-        const auto lanes = hn::LoadU(Tag<uint16_t>(), reinterpret_cast<const uint16_t*>(codes) + 8 * i);
+        const auto lanes =
+            hn::LoadU(Tag<uint16_t>(), reinterpret_cast<const uint16_t*>(codes) + 8 * i);
         for (int row = 0; row < kRows; ++row) {
           dots[row][i] = addLaneProducts<kDot>(dots[row][i], lanes, mask, left[row]);
         }
@@ -215,7 +223,8 @@ HWY_NOINLINE void addRoundedProduct(const PieceRows& rows, Index blockSize, cons
     for (int row = 0; row < kRows; ++row) {
       const Piece& own = piece[row * piecesInRow];
       PanelRow<float> products;
-      for (size_t i = 0; i < 4; ++i) products[i] = hn::Mul(asFloats(dots[row][i]), splat(own.scale));
+      for (size_t i = 0; i < 4; ++i)
+        products[i] = hn::Mul(asFloats(dots[row][i]), splat(own.scale));
       addPiece(products, own.sum, scales, zeroPoints, sums + row * kPackedWidth);
     }
     ++piece;
@@ -227,8 +236,7 @@ HWY_NOINLINE void addRoundedProduct(const PieceRows& rows, Index blockSize, cons
 }  // namespace
 
 bool CodeRows::rounds(const WeightCoding& coding) {
-  return coding.roundsLeft && coding.blockSize % 8 == 0 &&
-         coding.blockSize <= kLongestRoundedPiece;
+  return coding.roundsLeft && coding.blockSize % 8 == 0 && coding.blockSize <= kLongestRoundedPiece;
 }
 
 CodeRows::CodeRows(const Matrix<float>& left, const WeightCoding& coding)
@@ -274,7 +282,8 @@ void CodeRows::addProducts(Index row, Index count, const CodeBlocks& blocks, flo
                          &pieces_[first], piecesInRow_, pieceLength_, sums + done * kPackedWidth};
     // Only the byte dot product leaves registers for a second row.
     const bool takesTwo = valueBytes_ == 1 && count - done >= 2;
-    (takesTwo ? addRoundedProduct<CodeDot::NibblesByBytes, 2> : addOne)(rows, coding_.blockSize, blocks);
+    (takesTwo ? addRoundedProduct<CodeDot::NibblesByBytes, 2> : addOne)(rows, coding_.blockSize,
+                                                                        blocks);
     done += takesTwo ? 2 : 1;
   }
 }

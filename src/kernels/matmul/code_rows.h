@@ -5,9 +5,9 @@
 
 namespace stridewise::kernels {
 
-/// The left operand of a product with 4-bit or 8-bit codes that have no table, in the form that multiplies them
-/// without decoding a weight: sums run over the codes, and each block's zero point and scale are
-/// applied to its sum.
+/// The left operand of a product with 4-bit or 8-bit codes that have no table, in the form that
+/// multiplies them without decoding a weight: sums run over the codes, and each block's zero point
+/// and scale are applied to its sum.
 class CodeRows {
  public:
   /// The rows must be contiguous.

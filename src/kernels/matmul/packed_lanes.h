@@ -35,14 +35,16 @@ HWY_INLINE PanelRow<T> zeroPanelRow() {
 /// What `widenHalves` leaves a finite float16 to be multiplied by. It rebiases the exponent.
 inline constexpr float kHalfBias = 0x1p112F;
 
-/// Hides that a vector is a constant, which LLVM would otherwise have V8 build again in each step of
-/// a loop.
+/// Hides that a vector is a constant, which LLVM would otherwise have V8 build again in each step
+/// of a loop.
 template <class V>
 HWY_INLINE V keepInRegister(V v) {
   return keepAsTree(v);
 }
 
-HWY_INLINE Vec<int32_t> halfFieldMask() { return keepInRegister(hn::Set(Tag<int32_t>(), ~0x70000000)); }
+HWY_INLINE Vec<int32_t> halfFieldMask() {
+  return keepInRegister(hn::Set(Tag<int32_t>(), ~0x70000000));
+}
 
 /// Moves the fields of 16 bfloat16 or finite float16 values to their places in a float32.
 template <bool kIsBFloat>

@@ -31,9 +31,11 @@ HWY_NOINLINE void multiplyRowByPanels(const float* row, Index depth, const std::
     for (int j = 0; j < kPanels; ++j) {
       keepAsPointer(panels[j]);
       const PanelRow<float> weights =
-          kIsWide ? loadPanelRow<float>(panels[j]) : widenHalves<kFormat == WeightFormat::BFloat16>(panels[j], mask);
+          kIsWide ? loadPanelRow<float>(panels[j])
+                  : widenHalves<kFormat == WeightFormat::BFloat16>(panels[j], mask);
       panels[j] += kPackedWidth * (kIsWide ? 4 : 2);
-      for (size_t i = 0; i < 4; ++i) products[j][i] = mulAdd(splat(*row), weights[i], products[j][i]);
+      for (size_t i = 0; i < 4; ++i)
+        products[j][i] = mulAdd(splat(*row), weights[i], products[j][i]);
     }
   }
   for (int j = 0; j < kPanels; ++j) storePanelRow(products[j], sums + j * kPackedWidth);
@@ -60,13 +62,15 @@ bool multiplyOneRow(const float* row, const PackedWeights& right, const GemmOutp
   const ProductShape shape{1, right.columns(), right.depth, 4, kPackedWidth};
   forEachProductBlock(shape, [&](const ProductBlock& part, int /*thread*/) {
     // float32 only waits for memory, which serves two distant streams faster than one.
-    const Index span = ceilDiv(part.columnEnd - part.column, (isWide ? 2 : 1) * kPackedWidth) * kPackedWidth;
+    const Index span =
+        ceilDiv(part.columnEnd - part.column, (isWide ? 2 : 1) * kPackedWidth) * kPackedWidth;
     for (Index column = part.column; column < part.column + span; column += kPackedWidth) {
       const Index other = column + span < part.columnEnd ? column + span : column;
       std::array<float, 2 * kPackedWidth> sums;
       multiply(row, right.depth, right.panelAt(column), right.panelAt(other), sums.data());
       storePanelSums(sums.data(), 1, part.columnEnd - column, out.from(0, column));
-      if (other != column) storePanelSums(&sums[kPackedWidth], 1, part.columnEnd - other, out.from(0, other));
+      if (other != column)
+        storePanelSums(&sums[kPackedWidth], 1, part.columnEnd - other, out.from(0, other));
     }
   });
   return true;
@@ -81,7 +85,8 @@ void multiplyByCodes(const Matrix<float>& left, const PackedWeights& right,
     CodeBlocks blocks;
     for (Index column = part.column; column < part.columnEnd; column += kPackedWidth) {
       STRIDEWISE_PLAIN_LOOP
-      for (Index i = 0; i < part.rowCount; ++i) storePanelRow(zeroPanelRow<float>(), &sums[i * kPackedWidth]);
+      for (Index i = 0; i < part.rowCount; ++i)
+        storePanelRow(zeroPanelRow<float>(), &sums[i * kPackedWidth]);
       for (Index begin = 0; begin < right.depth; begin = blocks.end) {
         right.readBlocks(column, begin, right.depth, blocks);
         rows.addProducts(part.row, part.rowCount, blocks, sums.data());

@@ -73,9 +73,8 @@ HWY_NOINLINE ByteDot findByteDot() {
   // Volatile, because only the engine may answer: wasm-opt would fold constant operands.
   static const volatile int8_t kLowest = -128;
   const auto left = hn::Dup128VecFromValues(Tag<int32_t>(), ~0x7F7F7F7F, -1, 0, 0);
-  const Vec<int32_t> dots =
-      addByteDots(hn::Set(Tag<int8_t>(), kLowest), hn::BitCast(Tag<uint8_t>(), left),
-                  hn::Zero(Tag<int32_t>()));
+  const Vec<int32_t> dots = addByteDots(
+      hn::Set(Tag<int8_t>(), kLowest), hn::BitCast(Tag<uint8_t>(), left), hn::Zero(Tag<int32_t>()));
   const auto gave = [&](int first, int second) {
     return hn::ExtractLane(dots, 0) == -512 * first && hn::ExtractLane(dots, 1) == -512 * second;
   };
