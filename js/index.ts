@@ -8,6 +8,8 @@ import * as loading from './runtime/init.js';
 import * as lifetime from './runtime/lifetime.js';
 
 export * from './public.generated.js';
+// The declarations would otherwise leave out the members that this file adds to a tensor.
+export type {} from './methods.js';
 export { TensorError, type ErrorCode } from './base/errors.js';
 export type { FileLike, LoadProgress } from './formats/download.js';
 export { UnsupportedModelError, type LoadOnnxOptions } from './formats/onnx.js';

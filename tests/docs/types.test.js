@@ -1,9 +1,9 @@
-// Type-checks each `js` block of each page under `strict`, and the uses that tests/package compiles.
+// Type-checks each `js` block of each page, and the uses that tests/package compiles, under `strict`
+// against the published declarations.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import ts from 'typescript';
-import { generateSources } from '../../scripts/generate/index.js';
 import { root } from '../../scripts/lib/run.js';
 import { skipWithoutPeers } from '../support/peers.js';
 import { FENCED, pages, read } from './pages.js';
@@ -48,7 +48,6 @@ const files = new Map(
   ].map(([path, text]) => [join(root, path), text]),
 );
 
-generateSources();
 const project = join(root, 'js');
 const { options } = ts.parseJsonConfigFileContent(
   JSON.parse(read('js/tsconfig.json')),
@@ -57,9 +56,8 @@ const { options } = ts.parseJsonConfigFileContent(
 );
 Object.assign(options, { allowJs: true, checkJs: true, declaration: false, rootDir: root });
 options.paths = {
-  ...options.paths,
-  stridewise: ['./index.ts'],
-  'stridewise/ort': ['./ort/index.ts'],
+  stridewise: ['../dist/index.d.ts'],
+  'stridewise/ort': ['../dist/ort.d.ts'],
 };
 const host = ts.createCompilerHost(options);
 const { readFile } = host;

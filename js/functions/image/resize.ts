@@ -121,6 +121,12 @@ export function resize<X extends TensorLike>(
   size: IntegersLike,
   options?: ResizeOptions & { letterbox?: false },
 ): Like<X>;
+/** Either of those, for options that are not known until the call. */
+export function resize<X extends TensorLike>(
+  x: X,
+  size: readonly number[],
+  options?: ResizeOptions,
+): Like<X> | Letterbox<X>;
 export function resize(
   x: TensorLike,
   size: IntegersLike,

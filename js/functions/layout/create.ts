@@ -51,7 +51,7 @@ export type RangeBound = number | bigint | Tensor;
 
 /** The dtypes that {@link arange} may choose for such bounds. */
 export type RangeDType<B> = B extends number
-  ? 'int32' | 'float32'
+  ? 'int32' | (`${B}` extends `${bigint}` ? never : 'float32')
   : B extends bigint
     ? 'int64'
     : DType;

@@ -39,13 +39,16 @@ export function dtypes(unknown: sw.Tensor, model: sw.Graph): unknown[] {
       .toArray()
       .map((row) => row.length),
     ...x,
+    x.T.item(),
   ];
   const bigints: bigint[] = [
     ids.add(1).item(),
+    sw.arange(1, 3).sum().item(),
     sw.arange(3, { dtype: 'int16' }).sum().item(),
     sw.concat([ids, ids]).at(0).item(),
     sw.ones([1], { dtype: 'uint64' }).item(),
   ];
+  const fitted = (options: sw.ResizeOptions) => x.resize([4, 4], options);
   const truth: boolean = x.greater(0).any().item();
   let state = sw.zeros([2]);
   for (const frame of [x, x].map(sw.sum)) state = model.run({ frame, state }).next;
@@ -53,5 +56,5 @@ export function dtypes(unknown: sw.Tensor, model: sw.Graph): unknown[] {
   const wrong: number = ids.item();
   // @ts-expect-error: it may be a bigint
   const unsure: number = unknown.item();
-  return [floats, numbers, bigints, truth, wrong, unsure];
+  return [floats, numbers, bigints, fitted, truth, wrong, unsure];
 }
