@@ -76,6 +76,21 @@ test('a number need only fit the dtype that the operation computes in', () => {
   assertFails(() => bytes.add(300), 'value', '300 does not fit uint8');
 });
 
+test('float16 may be scaled by a number beyond its range', () => {
+  const half = (value) => sw.tensor([value], { dtype: 'float16' });
+  const graph = sw.graph({ x: { dtype: 'float16' } }, ({ x }) => ({ y: x.divide(2 ** 17) }));
+  for (const [result, expected] of [
+    [half(128).divide(2 ** 17), 2 ** -10],
+    [graph.run({ x: half(128) }).y, 2 ** -10],
+    [sw.divide(-(2 ** 17), half(128)), -1024],
+    [half(2 ** -10).multiply(2 ** 20), 1024],
+    [sw.multiply(2 ** -26, half(2 ** 15)), 2 ** -11],
+    [half(1).multiply(2 ** 17), Infinity],
+  ]) {
+    assert.deepEqual([result.dtype, result.item()], ['float16', expected]);
+  }
+});
+
 test('plain arrays are not rounded to float32 where that would show', () => {
   const precise = sw.tensor(Float64Array.of(0.1));
   assert.equal(precise.add([0.2]).item(), 0.1 + 0.2);

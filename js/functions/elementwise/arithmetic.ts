@@ -3,7 +3,7 @@ import { asOperand, numbersAmong, type TensorLike } from '../../convert/operands
 import type { Floating, Like, Promoted } from '../../convert/result-types.js';
 import * as ops from '../../runtime/operators.generated.js';
 import { apply } from '../../tensor/apply.js';
-import { binary, unary } from './kinds.js';
+import { binary, scaling, unary } from './kinds.js';
 
 /** `a + b`, broadcast. Integers wrap. */
 export function add<X extends TensorLike, Y extends TensorLike>(a: X, b: Y): Promoted<X, Y> {
@@ -17,7 +17,7 @@ export function subtract<X extends TensorLike, Y extends TensorLike>(a: X, b: Y)
 
 /** `a * b`, broadcast. Integers wrap. */
 export function multiply<X extends TensorLike, Y extends TensorLike>(a: X, b: Y): Promoted<X, Y> {
-  return binary(BinaryKind.Mul, a, b);
+  return scaling(BinaryKind.Mul, a, b);
 }
 
 /** `a / b`, broadcast. Integers give float32. */
@@ -25,7 +25,7 @@ export function divide<X extends TensorLike, Y extends TensorLike>(
   a: X,
   b: Y,
 ): Floating<Promoted<X, Y>> {
-  return binary(BinaryKind.Div, a, b);
+  return scaling(BinaryKind.Div, a, b);
 }
 
 /** `a ** b`, broadcast. An integer to a negative integer power is an error. */
