@@ -86,12 +86,12 @@ export async function bundle(wasmFolder) {
 }
 
 /**
- * Functions and classes keep their names, so that stack traces stay readable. Vite's minifier
- * leaves those names alone, where esbuild's would restore each one at run time.
+ * Classes keep their names, which a console shows; public functions are given theirs at run time.
+ * Vite's minifier gives a smaller file than esbuild's.
  */
 export function minifyBrowserBundle() {
   const path = join(dist, 'browser.js');
-  const keepNames = { function: true, class: true };
+  const keepNames = { function: false, class: true };
   const { code, errors } = minifySync(path, readFileSync(path, 'utf8'), {
     module: true,
     compress: { target: 'es2022', keepNames },
