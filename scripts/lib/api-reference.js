@@ -105,7 +105,9 @@ function optionsOf(parameter) {
 function parameterText(parameter) {
   const options = optionsOf(parameter).map(nameOf);
   const isBare = parameter.type && ts.isUnionTypeNode(parameter.type);
-  const bare = isBare ? ` | ${options.includes('axis') ? 'axis' : options[0]}` : '';
+  const bare = isBare
+    ? ` | ${['n', 'axis'].find((name) => options.includes(name)) ?? options[0]}`
+    : '';
   if (options.length > 0) return `{ ${options.join(', ')} }${bare}`;
   return textOf(parameter).replace(/: (TensorLike|[XYZ])$/, '');
 }

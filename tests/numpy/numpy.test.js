@@ -89,7 +89,10 @@ function replayInGraph([name, encodedArgs, answer, tolerance], input) {
   });
   const isSingle = '$tensor' in answer;
   const graph = sw.graph(Object.fromEntries(specs), (symbols) => {
-    const result = invoke(name, toArgument(encodedArgs, (i) => symbols[`x${i}`]));
+    const result = invoke(
+      name,
+      toArgument(encodedArgs, (i) => symbols[`x${i}`]),
+    );
     return isSingle ? { result } : { ...result };
   });
   const outputs = graph.run(feeds);
