@@ -54,7 +54,8 @@ function findOrigins(before: GraphNode[], after: GraphNode[]): GraphNode[][] {
     if (found !== undefined) claimed.add(found);
     return found;
   };
-  const surviving = new Set(after.flatMap((node) => namesOf([...node.inputs, ...node.outputs])));
+  // Not their inputs: packed weights may bear the name of a value that is gone.
+  const surviving = new Set(after.flatMap((node) => namesOf(node.outputs)));
   return after.map((node) => {
     // The nodes of a decided If move out of their branch.
     const last =
