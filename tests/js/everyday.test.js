@@ -139,6 +139,18 @@ test('random numbers have their distributions, and a seed decides them', () => {
   assert.notDeepEqual(draw(), draw());
 });
 
+test('rounding never takes a uniform number up to high', () => {
+  for (const [dtype, low, high, largest] of [
+    ['float16', 1, 2, 2 - 2 ** -10],
+    ['float16', -2, -1, -1 - 2 ** -10],
+    ['float32', 1e7, 1e7 + 4, 1e7 + 3],
+    ['float64', 2 ** 52, 2 ** 52 + 4, 2 ** 52 + 3],
+  ]) {
+    const drawn = sw.randomUniform([20000], { low, high, dtype, seed: 1 });
+    assert.deepEqual([drawn.min().item(), drawn.max().item()], [low, largest]);
+  }
+});
+
 test('a graph draws new numbers in each run, in a sequence that the seed decides', () => {
   const twoRuns = () => {
     const graph = sw.graph({}, () => ({ y: sw.randomNormal([3], { seed: 7 }) }));

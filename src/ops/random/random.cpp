@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "kernels/copy/convert.h"
 #include "ops/core/eager.h"
@@ -35,11 +37,15 @@ void Random::run(Inputs /*in*/, Outputs& out) const {
   const Tensor& result = out.allocate();
   kernels::RandomStream& source = startedStream(stream, seed);
   const int bits = out.dtype() == DType::Float16 ? 11 : out.dtype() == DType::Float32 ? 24 : 53;
+  // Just over half a step below the end, so that rounding to the dtype never reaches it.
+  const double end = offset + scale;
+  const double most = std::max(offset, end - std::ldexp(1.001 * std::abs(end), -bits));
   std::array<double, 512> block;
   for (Index done = 0, count = 0; done < result.size(); done += count) {
     count = std::min(std::ssize(block), result.size() - done);
     if (distribution == Distribution::Uniform) {
       source.fillUniform(block.data(), count, offset, scale, bits);
+      for (double& value : std::span(block).first(count)) value = std::min(value, most);
     } else {
       source.fillNormal(block.data(), count, offset, scale);
     }
