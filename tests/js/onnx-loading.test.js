@@ -10,7 +10,7 @@ import { pathToFileURL } from 'node:url';
 import { runInNewContext } from 'node:vm';
 import { gzipSync } from 'node:zlib';
 import * as sw from 'stridewise';
-import { externalTensor, model, node, tensor } from '../support/onnx/build.js';
+import { externalTensor, model, tensor } from '../support/onnx/build.js';
 import { runOnce } from '../support/onnx/run.js';
 
 await sw.init();
