@@ -134,6 +134,38 @@ test('collections and appended sequences take memory in proportion to the trips'
   loaded.dispose();
 });
 
+test('a state that Concat lengthens in place leaves its earlier values as they were', async () => {
+  const nodes = [
+    node('Cast', ['i'], ['f'], { to: 1 }),
+    node('Add', ['x', 'f'], ['new']),
+    node('Concat', ['s', 'new'], ['next'], { axis: 1 }),
+    node('SequenceInsert', ['list', 's'], ['longer']),
+  ];
+  const parts = {
+    inputs: [value('x', 'float32', [2, 1]), trips],
+    nodes: [
+      node('SequenceEmpty', [], ['empty']),
+      loop(['trips', '', 'x', 'empty'], ['last', 'all'], ['s', 'list'], nodes, [
+        'on',
+        'next',
+        'longer',
+      ]),
+      node('Neg', ['last'], ['y']),
+    ],
+    outputs: ['y', 'all'],
+  };
+  const rows = (length) =>
+    [1, 10].map((first) => Array.from({ length }, (_, i) => first + Math.max(i - 1, 0)));
+  await withModel(parts, (loaded) => {
+    const { y, all } = loaded.run({ x: [[1], [10]], trips: 12 });
+    assert.deepEqual(y.negative().toArray(), rows(13));
+    assert.deepEqual(
+      all.map((state) => state.toArray()),
+      Array.from({ length: 12 }, (_, i) => rows(i + 1)),
+    );
+  });
+});
+
 test('appending to a sequence twice gives two sequences', async () => {
   const nodes = [
     node('SequenceConstruct', ['x'], ['s']),
@@ -147,6 +179,22 @@ test('appending to a sequence twice gives two sequences', async () => {
       list.map((element) => element.item()),
     );
     assert.deepEqual(lists, [[1], [1, 1], [1, -1]]);
+  });
+});
+
+test('appending after erasing the last element leaves the first sequence as it was', async () => {
+  const nodes = [
+    node('SequenceConstruct', ['x', 'x'], ['s']),
+    node('SequenceErase', ['s'], ['short']),
+    node('SequenceErase', ['short'], ['none']),
+    node('Neg', ['x'], ['negated']),
+    node('SequenceInsert', ['short', 'negated'], ['other']),
+  ];
+  await withModel({ inputs: [x], nodes, outputs: ['s', 'short', 'none', 'other'] }, (loaded) => {
+    const lists = Object.values(loaded.run({ x: [1] })).map((list) =>
+      list.map((element) => element.item()),
+    );
+    assert.deepEqual(lists, [[1, 1], [1], [], [1, -1]]);
   });
 });
 
@@ -206,6 +254,38 @@ test('scanned inputs of unequal lengths are an error', async () => {
   });
   assert.deepEqual(await runOnce(bytes, { x: [1, 2], z: [3, 4] }), { y: [4, 6] });
   await assert.rejects(runOnce(bytes, { x: [1], z: [3, 4] }), /Scan node 'y'.* out of range/);
+});
+
+test('Scan of opset 8 stops at the length of each item, and fills up with zeros', async () => {
+  const body = graph({
+    inputs: [value('sum'), value('element')],
+    nodes: [node('Add', ['sum', 'element'], ['next'])],
+    outputs: ['next', 'next'],
+  });
+  const scan = (direction) => ({
+    opset: 8,
+    inputs: [value('lengths', 'int64', ['b']), value('first'), value('x', 'float32', ['b', 'n'])],
+    nodes: [
+      node('Scan', ['lengths', 'first', 'x'], ['last', 'all'], {
+        body: { graph: body },
+        num_scan_inputs: 1,
+        directions: [direction],
+      }),
+    ],
+    outputs: ['last', 'all'],
+  });
+  // prettier-ignore
+  const [feeds, expected] = [
+    { first: [0, 100], x: [[1, 2, 3], [4, 5, 6]] },
+    [[[1, 3, 0], [104, 109, 115]], [[2, 3, 0], [106, 111, 115]]],
+  ];
+  for (const direction of [0, 1]) {
+    await withModel(scan(direction), (loaded) => {
+      const { last, all } = loaded.run({ ...feeds, lengths: [2, 3] });
+      assert.deepEqual([last.toArray(), all.toArray()], [[3, 115], expected[direction]]);
+      assertFails(() => loaded.run({ ...feeds, lengths: [4, 3] }), 'index', 'out of range');
+    });
+  }
 });
 
 const pick = (name) => ({

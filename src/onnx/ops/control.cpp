@@ -1,11 +1,13 @@
 #include <algorithm>
 
 #include "onnx/import/adapter.h"
+#include "onnx/import/primitives.h"
 #include "ops/containers/sequence.h"
 #include "ops/control/if.h"
 #include "ops/control/loop.h"
 #include "ops/elementwise/elementwise.h"
 #include "ops/indexing/gather.h"
+#include "ops/layout/pad.h"
 #include "ops/layout/shape_of.h"
 #include "ops/layout/slice.h"
 #include "shape/axes.h"
@@ -94,7 +96,8 @@ void walkInputs(ControlNode& loop, size_t stateCount, const std::vector<Walked>&
   for (size_t i = 0; i < walked.size(); ++i) {
     const ValueId element = declared[stateCount + i];
     const std::string name = body.values[element].name;
-    body.nodes.push_back({walked[i].pick, name, {body.addInput(name, {}), trip}, {element}, kNoNode, {}});
+    body.nodes.push_back(
+        {walked[i].pick, name, {body.addInput(name, {}), trip}, {element}, kNoNode, {}});
     loop.captures.push_back(walked[i].whole);
   }
   for (Node& node : nodes) body.nodes.push_back(std::move(node));
@@ -182,13 +185,23 @@ void lowerScan(OnnxNode& node) {
   setOutputs(node, outputs);
 }
 
+/// Inputs: a sequence along the first axis, and how many of its elements count.
+void cutToLength(Expander& e) { e.output(e(Gather{}, {e.input(0), prim::range(e.input(1))})); }
+
+/// Inputs: a collection, and the sequence whose length zeros bring it to.
+void padToLength(Expander& e) {
+  const Wire missing = e.length(e.input(1), 0) - e.length(e.input(0), 0);
+  e.output(e(Pad{}, {e.input(0), e.join({e.ints({0}), missing}), {}, e.ints({0})}));
+}
+
 /// In opset 8 all inputs and outputs start with a batch axis: a scan over that of a scan over each.
 void lowerBatchedScan(OnnxNode& node) {
-  if (node.hasInput(0)) unsupported("operator Scan in opset 8 with sequence_lens");
-  if (node.inputs().size() < 2 || std::ranges::count(node.inputs(), kNoValue) > 1) {
+  const bool hasLengths = node.hasInput(0);
+  if (node.inputs().size() < 2 ||
+      std::ranges::count(node.inputs(), kNoValue) > (hasLengths ? 0 : 1)) {
     fail(ErrorCode::Model, "only its first input may be omitted");
   }
-  const ValueIds inputs(node.inputs().begin() + 1, node.inputs().end());
+  ValueIds inputs(node.inputs().begin() + 1, node.inputs().end());
   const ScanOrder order{scanStateCount(node, inputs.size()), {}, node.get<Ints>("directions", {})};
   ControlNode inner(node, {"body"}, inputs.size(), node.outputCount());
   ControlNode outer;
@@ -197,9 +210,22 @@ void lowerBatchedScan(OnnxNode& node) {
   item.role = "batch";
   ValueIds itemInputs;
   for (size_t i = 0; i < inputs.size(); ++i) itemInputs.push_back(item.addInput("item", {}));
+  const auto add = [&](void (*write)(Expander&), ValueId x, ValueId length) {
+    return item.addNode(node.expansionOf(Expansion::ruleOf(write), {}, 1), std::string(node.name()),
+                        {x, length})[0];
+  };
+  const ValueId whole = itemInputs.back();
+  if (hasLengths) {
+    inputs.push_back(node.input(0));
+    const ValueId length = item.addInput("length", {});
+    for (size_t i = order.stateCount; i < itemInputs.size(); ++i)
+      itemInputs[i] = add(cutToLength, itemInputs[i], length);
+  }
   for (ValueId& capture : inner.captures) capture = item.addInput("captured", {});
-  for (const ValueId output : addScan(item, node.name(), std::move(inner), order, itemInputs))
-    item.addOutput("item", output);
+  for (const ValueId output : addScan(item, node.name(), std::move(inner), order, itemInputs)) {
+    const bool isShort = hasLengths && item.outputs.size() >= order.stateCount;
+    item.addOutput("item", isShort ? add(padToLength, output, whole) : output);
+  }
   setOutputs(node, addScan(node.program(), node.name(), std::move(outer), {0}, inputs));
 }
 

@@ -119,6 +119,10 @@ void MakeSequence::run(Inputs in, Outputs& out) const {
       out.set(0, appended(in[0], in[1]));
       return;
     }
+    if (!inserts && place + 1 == old.size()) {
+      out.set(0, in[0].narrowed(0, 0, static_cast<Index>(place)));
+      return;
+    }
     for (size_t i = 0; i < old.size(); ++i) {
       if (inserts && i == place) elements.push_back(in[1]);
       if (inserts || i != place) elements.push_back(old[i]);
