@@ -168,7 +168,7 @@ agreesWithOnnxRuntime('GatherBlockQuantized of bytes', (random) => {
     attributes: { bits, block_size, quantize_axis: outer.length },
     inputs: [
       bytes(random, 'uint8', [...outer, width]),
-      random.tensor('int64', random.ints(random.int(0, 2), 1, 3), -outer[0], outer[0] - 1),
+      random.tensor('int64', random.ints(random.int(0, 2), 1, 3), -outer[0] - 1, outer[0]),
       scales(random, [...outer, blocks]),
       maybe(random, bytes(random, 'uint8', [...outer, Math.ceil((blocks * bits) / 8)])),
     ],

@@ -39,6 +39,68 @@ test('a narrow type may be a Constant, or lie in int32_data', async () => {
   assert.deepEqual(await runOnce(model({ nodes })), { y: [2, -1, -8] });
 });
 
+test('GatherBlockQuantized gives zeros out of range, and widens only the rows it takes', async () => {
+  const codes = range(4096 * 16, (i) => (i >> 4) % 7);
+  for (const [table, bits] of [
+    [
+      tensor(
+        'q',
+        'uint8',
+        [4096, 16],
+        codes.map((code) => code + 128),
+      ),
+      8,
+    ],
+    [narrowTensor('q', 'int4', [4096, 16], codes), 4],
+  ]) {
+    const loaded = await sw.loadOnnx(
+      withVendor({
+        inputs: [value('ids', 'int32', ['n'])],
+        weights: [
+          table,
+          tensor(
+            's',
+            'float32',
+            [4096, 1],
+            range(4096, () => 2),
+          ),
+        ],
+        nodes: [
+          node('GatherBlockQuantized', ['q', 'ids', 's'], ['y'], { bits, block_size: 16 }, VENDOR),
+        ],
+      }),
+    );
+    sw.scope(() => {
+      const { y } = loaded.run({ ids: [3, 4096, -2, -4097] });
+      assert.deepEqual(
+        y.toArray(),
+        [6, 0, 12, 0].map((entry) => range(16, () => entry)),
+      );
+    });
+    const ops = loaded.nodes.map(({ op }) => op);
+    assert.ok(ops.lastIndexOf('Gather') < ops.indexOf('DequantizeLinear'), String(ops));
+    loaded.dispose();
+  }
+});
+
+test("the rows of GatherBlockQuantized may share their blocks' scales", async () => {
+  const one = 0x38;
+  const bytes = withVendor({
+    inputs: [value('ids', 'int64', ['n'])],
+    weights: [
+      narrowTensor(
+        'q',
+        'float8e4m3fn',
+        [3, 32],
+        range(96, () => one),
+      ),
+      tensor('s', 'float32', [1, 2], [2, 3]),
+    ],
+    nodes: [node('GatherBlockQuantized', ['q', 'ids', 's'], ['y'], { block_size: 16 }, VENDOR)],
+  });
+  assert.deepEqual(await runOnce(bytes, { ids: [2] }), { y: [range(32, (i) => (i < 16 ? 2 : 3))] });
+});
+
 test('QuantizeLinear saturates to the range of a narrow zero point', async () => {
   const quantizing = (type) =>
     model({

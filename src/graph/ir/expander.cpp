@@ -1,6 +1,7 @@
 #include "graph/ir/expander.h"
 
 #include "graph/ir/contents.h"
+#include "graph/ir/widening.h"
 #include "ops/elementwise/cast.h"
 #include "ops/elementwise/elementwise.h"
 #include "ops/layout/concat.h"
@@ -69,7 +70,7 @@ Wire Expander::castLike(Wire x, Wire like) { return (*this)(Cast{}, {x, like}); 
 
 Type Expander::type(Wire x) const {
   if (!x) fail(ErrorCode::Value, "an input that it needs is omitted");
-  if (!knowsTypes_ && !isConstant(x)) throw NotYet{};
+  if (!knowsTypes_ && !isConstant(x) && !isDeferred(builder_->program(), x.id)) throw NotYet{};
   return builder_->program().values[x.id].type;
 }
 

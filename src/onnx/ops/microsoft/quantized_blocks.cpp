@@ -3,10 +3,13 @@
 #include <array>
 
 #include "onnx/import/adapter.h"
+#include "onnx/import/primitives.h"
 #include "onnx/ops/products.h"
 #include "ops/indexing/gather.h"
+#include "ops/layout/reshape.h"
 #include "ops/layout/slice.h"
 #include "ops/matmul/matmul.h"
+#include "shape/axes.h"
 
 namespace stridewise::onnx {
 namespace {
@@ -120,6 +123,29 @@ void lowerMatMulBnb4(OnnxNode& node) {
   });
 }
 
+/// Scales may be shared along the axes of the codes that are not in blocks.
+Wire spreadScales(Wire scales, Wire codes, int64_t blockedAxis) {
+  Expander& e = *scales.expander;
+  if (e.type(scales).elementCount().is(1)) return scales;
+  Ints sizes = prim::axesBetween(0, e.rank(codes));
+  for (int64_t& axis : sizes) axis = e.size(codes, axis);
+  sizes[normalizeAxis(blockedAxis, sizes.size())] = 1;
+  return e(Expand{.bidirectional = true}, {scales, e.ints(sizes)});
+}
+
+/// Unlike in Gather, an index out of range gives zeros. The table has the shape of its `codes`.
+Wire gatherOrZeros(Wire table, Wire indices, Gather gather, Wire codes) {
+  Expander& e = *table.expander;
+  const auto count = static_cast<double>(e.size(codes, gather.axis));
+  const Wire clamped =
+      prim::binary(BinaryKind::Max, prim::binary(BinaryKind::Min, indices, count - 1), -count);
+  Wire isInRange = prim::binary(BinaryKind::Equal, clamped, indices);
+  const size_t rank = e.rank(codes);
+  for (size_t axis = normalizeAxis(gather.axis, rank) + 1; axis < rank; ++axis)
+    isInRange = prim::unsqueeze(isInRange, {-1});
+  return prim::where(isInRange, e(gather, {table, clamped}), 0);
+}
+
 void lowerGatherBlockQuantized(OnnxNode& node) {
   const Gather gather{node.get<int64_t>("gather_axis", 0)};
   const auto blockSize = node.get<int64_t>("block_size", 128);
@@ -137,7 +163,9 @@ void lowerGatherBlockQuantized(OnnxNode& node) {
           zeroPoints = zeroPoints ? unpackedCodes(zeroPoints, bits, e.size(e.input(2), -1))
                                   : middleCode(e, bits);
         }
-        e.output(e(gather, {e(dequantize, {codes, e.input(2), zeroPoints}), e.input(1)}));
+        const Wire scales = spreadScales(e.input(2), codes, dequantize.groups.axis);
+        e.output(
+            gatherOrZeros(e(dequantize, {codes, scales, zeroPoints}), e.input(1), gather, codes));
       },
       {Expansion::Result::like(2)});
 }
