@@ -1,6 +1,14 @@
 // The first inputs of each target.
 import { readFileSync } from 'node:fs';
-import { graph, model, node, tensor, tensorHeader, value } from '../support/onnx/build.js';
+import {
+  graph,
+  model,
+  node,
+  sparseTensor,
+  tensor,
+  tensorHeader,
+  value,
+} from '../support/onnx/build.js';
 import { field, message, valuesOf } from '../support/onnx/protobuf.js';
 import { samples } from '../support/onnx/samples.js';
 
@@ -192,6 +200,31 @@ const storedWeights = [
   message(tensorHeader('y', 'float64', [1]), field(10, new Float64Array(1))),
 ].map((weight) => model({ weights: [weight] }));
 
+const sparseWeights = [[1], [[0, 1]]].map((indices) =>
+  model({ extra: field(15, sparseTensor('y', [2, 3], [7], indices)) }),
+);
+
+const adding = graph({
+  inputs: [value('sum'), value('element')],
+  nodes: [node('Add', ['sum', 'element'], ['next'])],
+  outputs: ['next', 'next'],
+});
+/** A Scan with lengths, inside a function that is given its body. */
+const passedScan = message(
+  model({
+    opset: 8,
+    weights: [ints('n', 1, 2), ones('s', 2), ones('x', 2, 3)],
+    nodes: [call('F', ['n', 's', 'x'], ['y'], { a: { graph: adding } })],
+  }),
+  functionOf(
+    'F',
+    ['n', 's', 'x'],
+    ['y'],
+    [node('Scan', ['n', 's', 'x'], ['last', 'y'], { num_scan_inputs: 1 }, handedOn('body'))],
+    [field(2, 8)],
+  ),
+);
+
 function npyFiles() {
   const { readable, refused } = JSON.parse(
     readFileSync(new URL('../numpy/npy-files.json', import.meta.url), 'utf8'),
@@ -209,6 +242,8 @@ export const seeds = {
     ...carriers,
     ...[1, 'n'].flatMap(chains),
     ...storedWeights,
+    ...sparseWeights,
+    passedScan,
   ],
   npy: npyFiles,
   index: () => [

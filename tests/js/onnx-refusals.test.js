@@ -25,10 +25,10 @@ test('one error lists all that is unsupported, subgraphs included', async () => 
     outputs: ['t'],
   });
   const map = message(field(1, 'table'), field(2, field(5, '')));
+  const sparse = message(field(1, 'sparse'), field(2, field(8, '')));
   const bytes = model({
-    inputs: [x, value('words', 8), map, value('flag', 'bool', [])],
+    inputs: [x, value('words', 8), map, sparse, value('flag', 'bool', [])],
     weights: [tensorHeader('complex', 14, [0])],
-    extra: field(15, field(1, tensorHeader('sparse', 'float32', [0]))),
     nodes: [
       node('Twice', ['x'], ['a']),
       node('Twice', ['a'], ['b']),
@@ -101,9 +101,6 @@ test('training mode is refused', async () => {
   const nodes = [node('Dropout', ['x', '', 'training'], ['y'])];
   const on = tensor('training', 'bool', [], [1]);
   await lacks(model({ inputs: [x], weights: [on], nodes }), ['training mode in Dropout']);
-  await lacks(model({ inputs: [x, value('training', 'bool', [])], nodes }), [
-    'training mode in Dropout',
-  ]);
   const normalize = node('BatchNormalization', Array(5).fill('x'), ['y'], { training_mode: 1 });
   await lacks(ofNodes(normalize), ['training mode in BatchNormalization']);
 });

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { afterEach, test } from 'node:test';
 import * as sw from 'stridewise';
-import { graph, model, node, tensor, value } from '../support/onnx/build.js';
+import { graph, model, node, sparseTensor, tensor, value } from '../support/onnx/build.js';
 import { field, message } from '../support/onnx/protobuf.js';
 import { runOnce } from '../support/onnx/run.js';
 
@@ -59,7 +59,29 @@ test('of two weights with one name, the later counts', async () => {
   await assertGives(model({ weights }), {}, { y: 2 });
 });
 
-test('Dropout runs if its training mode folds to false', async () => {
+test('sparse weights and constants are made dense, from positions or coordinates', async () => {
+  const forms = (indices, shape = [2, 3]) => {
+    const sparse = sparseTensor('y', shape, [7, 8].slice(0, indices.length), indices);
+    return [
+      model({ extra: field(15, sparse) }),
+      model({ extra: field(15, sparse), inputs: [value('y')] }),
+      model({ nodes: [node('Constant', [], ['y'], { sparse_value: { sparse } })] }),
+    ];
+  };
+  // prettier-ignore
+  for (const bytes of [...forms([1, 5]), ...forms([[0, 1], [1, 2]])]) {
+    await assertGives(bytes, {}, { y: [[0, 7, 0], [0, 0, 8]] });
+  }
+  for (const bytes of forms([], [2])) await assertGives(bytes, {}, { y: [0, 0] });
+  for (const bytes of [...forms([1, 6]), ...forms([[0, 3]])]) {
+    await assert.rejects(runOnce(bytes), /out of range/);
+  }
+  const { heapBytes } = sw.memory();
+  for (const bytes of forms([1, 5], [2 ** 15, 2 ** 14])) (await sw.loadOnnx(bytes)).dispose();
+  assert.ok(sw.memory().heapBytes - heapBytes < 2 ** 23);
+});
+
+test('Dropout runs whenever its training mode is false', async () => {
   const withMode = (flag, listed = []) =>
     model({
       inputs: [...inputs, ...listed],
@@ -70,7 +92,13 @@ test('Dropout runs if its training mode folds to false', async () => {
       ],
     });
   await assertGives(withMode(0), { x: [1, 2] }, { y: [1, 2] });
-  await assert.rejects(sw.loadOnnx(withMode(1)), { unsupported: ['training mode in Dropout'] });
+  await assert.rejects(sw.loadOnnx(withMode(1)), /training mode is not supported/);
+  const fed = model({
+    inputs: [...inputs, value('mode', 'bool', [])],
+    nodes: [node('Dropout', ['x', '', 'mode'], ['y'])],
+  });
+  await assertGives(fed, { x: [1], mode: false }, { y: [1] });
+  await assert.rejects(runOnce(fed, { x: [1], mode: true }), /training mode is not supported/);
   const defaulted = withMode(0, [value('flag', 'int64', [])]);
   await assertGives(defaulted, { x: [1] }, { y: [1] });
   await assert.rejects(runOnce(defaulted, { x: [1], flag: 1 }), /training mode is not supported/);
@@ -112,6 +140,37 @@ test('functions are inlined with their arguments, defaults and omitted inputs', 
     define('Scale', ['a', 'top'], ['b'], scale, fallback),
   );
   await assertGives(bytes, { x: [1, 2] }, { y: [10, 15], z: [3, 6] });
+});
+
+test('a function takes a graph, whose names are resolved where it is used', async () => {
+  const branches = (name) =>
+    message(reference('then_branch', name), reference('else_branch', name));
+  const choice = (name) => node('If', ['on'], ['t'], {}, { extra: branches(name) });
+  const passing = (given) =>
+    message(
+      model({
+        inputs: [...inputs, value('flag', 'bool', [])],
+        nodes: [call('Apply', ['x', 'flag'], ['y'], { given })],
+      }),
+      define('Apply', ['a', 'on'], ['t'], [choice('given')]),
+    );
+  const negate = subgraph('n', node('Neg', ['a'], ['n']));
+  await assertGives(passing(negate), { x: [1, 2], flag: true }, { y: [-1, -2] });
+  await assert.rejects(sw.loadOnnx(passing(subgraph('t', choice('given')))), /nest deeper/);
+});
+
+test('a graph that is passed to a function counts at each use', async () => {
+  const names = ['a', ...Array.from({ length: 1000 }, (_, i) => `v${i}`)];
+  const dead = names.slice(1).map((name) => node('Neg', ['a'], [name]));
+  const branches = message(reference('then_branch', 'given'), reference('else_branch', 'given'));
+  const uses = names
+    .slice(1)
+    .map((name, i) => node('If', [names[i]], [name], {}, { extra: branches }));
+  const bytes = message(
+    model({ inputs, nodes: [call('F', ['x'], ['y'], { given: subgraph('a', ...dead) })] }),
+    define('F', ['a'], [names.at(-1)], uses),
+  );
+  await assert.rejects(sw.loadOnnx(bytes), /more nodes than the limit of 500000/);
 });
 
 test('recursion, deep calls and inlining that explodes are refused before any inlining', async () => {

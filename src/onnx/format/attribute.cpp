@@ -67,13 +67,7 @@ void Attribute::read(std::string_view& value) const {
 }
 
 void Attribute::read(Ints& values) const {
-  std::string_view rest = fieldsFor(schema::attribute::kInts, "a list of ints");
-  while (const auto field = takeField(rest)) {
-    if (field->tag != valueTag_) continue;
-    for (std::string_view encoded = field->repeated(WireType::varint); !encoded.empty();) {
-      values.push_back(static_cast<int64_t>(takeVarint(encoded)));
-    }
-  }
+  values = intsOfFields(fieldsFor(schema::attribute::kInts, "a list of ints"), valueTag_);
 }
 
 void Attribute::read(std::vector<float>& values) const {
@@ -99,6 +93,10 @@ void Attribute::read(std::vector<std::string_view>& values) const {
 
 std::string_view Attribute::tensorMessage() const {
   return bytesAt(schema::attribute::kTensor, "a tensor");
+}
+
+std::string_view Attribute::sparseTensorMessage() const {
+  return bytesOfField(message_, schema::attribute::kSparseTensor);
 }
 
 std::string_view Attribute::typeMessage() const {

@@ -27,8 +27,9 @@ class Attribute {
   void read(Ints& values) const;
   void read(std::vector<float>& values) const;
   void read(std::vector<std::string_view>& values) const;
-  /// The `TensorProto`, `GraphProto` or `TypeProto`.
+  /// The `TensorProto`, `SparseTensorProto`, `GraphProto` or `TypeProto`.
   std::string_view tensorMessage() const;
+  std::string_view sparseTensorMessage() const;
   std::string_view graphMessage() const;
   std::string_view typeMessage() const;
 

@@ -65,6 +65,7 @@ enum : uint32_t {
   kTypeValue = 14,
   kType = 20,
   kReference = 21,
+  kSparseTensor = 22,
 };
 }
 
@@ -86,7 +87,7 @@ enum : uint32_t {
 }
 
 namespace sparse_tensor {
-enum : uint32_t { kValues = 1 };
+enum : uint32_t { kValues = 1, kIndices = 2, kDims = 3 };
 }
 
 namespace entry {

@@ -94,4 +94,15 @@ std::string_view Field::repeated(WireType element) const {
   return wireType == element ? payload : bytes();
 }
 
+Ints intsOfFields(std::string_view message, uint32_t tag) {
+  Ints values;
+  while (const auto field = takeField(message)) {
+    if (field->tag != tag) continue;
+    for (std::string_view encoded = field->repeated(WireType::varint); !encoded.empty();) {
+      values.push_back(static_cast<int64_t>(takeVarint(encoded)));
+    }
+  }
+  return values;
+}
+
 }  // namespace stridewise::onnx

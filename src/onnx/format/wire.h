@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "shape/extents.h"
+
 // The protocol buffer wire format, over protozero's varints. Its `pbf_reader` is not fit for
 // hostile files: it asserts on bad tags, and its bounds check wraps round on a 32-bit target.
 namespace stridewise::onnx {
@@ -49,5 +51,8 @@ std::string_view bytesOfField(std::string_view message, uint32_t tag);
 
 /// Those in each field `tag`.
 std::vector<std::string_view> bytesOfFields(std::string_view message, uint32_t tag);
+
+/// The integers of the repeated field `tag`.
+Ints intsOfFields(std::string_view message, uint32_t tag);
 
 }  // namespace stridewise::onnx

@@ -31,8 +31,9 @@ Function* Functions::find(const NodeMessage& node) {
   return found != functions_.end() ? &found->second : nullptr;
 }
 
-void Functions::checkInlining(std::string_view graph) {
-  if (sizeOfNodes(bytesOfFields(graph, schema::graph::kNode), 0, 0) > kMaxNodes) {
+void Functions::countNodes(std::string_view graph, size_t callDepth) {
+  nodeCount_ += sizeOfNodes(bytesOfFields(graph, schema::graph::kNode), 0, callDepth);
+  if (nodeCount_ > kMaxNodes) {
     fail(ErrorCode::Memory, "the model has more nodes than the limit of ", kMaxNodes,
          std::string_view(functions_.empty() ? "" : ", once its functions are inlined"));
   }

@@ -24,15 +24,17 @@ class Functions {
   /// What the node calls; null for an operator that we have, or one that nothing defines.
   Function* find(const NodeMessage& node);
 
-  /// Throws if, with every call inlined, the graph would be recursive or past the limits. It takes
+  /// Adds a graph to the model's count of nodes: its own, or one that a call passes, at each use.
+  /// Throws if, with every call inlined, the model would be recursive or past the limits. It takes
   /// time in proportion to the file.
-  void checkInlining(std::string_view graph);
+  void countNodes(std::string_view graph, size_t callDepth);
 
  private:
   double sizeOfNodes(const std::vector<std::string_view>& nodes, size_t graphDepth,
                      size_t callDepth);
 
   std::map<std::string, Function> functions_;
+  double nodeCount_ = 0;
 };
 
 void checkCallDepth(size_t depth);

@@ -41,7 +41,7 @@ std::vector<Tensor> GraphImporter::importMain(std::string_view message, bool are
     const auto known = names_.find(name);
     if (known == names_.end() || known->second.unreadWeight.empty()) {
       bind(name, {program_->addInput(std::string(name), declaredType(input)), {}});
-    } else if (areDefaults) {
+    } else if (areDefaults && !known->second.isSparse) {
       defaulted.push_back(input);
     }
   }
@@ -89,9 +89,8 @@ void GraphImporter::declareWeights(std::string_view graph) {
     bind(name, {kNoValue, weight});
   }
   for (const std::string_view sparse : bytesOfFields(graph, schema::graph::kSparseInitializer)) {
-    model_->lack("type sparse tensor");
     bind(bytesOfField(bytesOfField(sparse, schema::sparse_tensor::kValues), schema::tensor::kName),
-         {placeholder(), {}});
+         {kNoValue, sparse, true});
   }
 }
 
@@ -155,8 +154,8 @@ void GraphImporter::resolveReferences(NodeMessage& message) {
       fail(ErrorCode::Model, "an attribute refers to that of a function, outside any function");
     const auto given = std::ranges::find(*arguments_, attribute.reference(), &Attribute::name);
     if (given == arguments_->end()) continue;
-    if (given->isGraph())
-      unsupported("attribute ", message.opType, '.', attribute.name(), " as a function's argument");
+    // As in ONNX Runtime, a graph's names are resolved where it is used.
+    if (given->isGraph()) model_->functions.countNodes(given->graphMessage(), callDepth_);
     message.attributes.push_back(given->renamed(attribute.name()));
   }
 }
@@ -270,7 +269,9 @@ ValueId GraphImporter::resolve(std::string_view name) {
   Binding& binding = found->second;
   if (binding.value == kNoValue && !binding.unreadWeight.empty()) {
     const bool read = model_->attempt("weight", name, [&] {
-      binding.value = model_->addWeights(*program_, name, binding.unreadWeight);
+      binding.value = binding.isSparse
+                          ? model_->addSparseWeights(*program_, name, binding.unreadWeight)
+                          : model_->addWeights(*program_, name, binding.unreadWeight);
     });
     if (!read) binding.value = placeholder();
   }

@@ -35,6 +35,7 @@ class GraphImporter {
   struct Binding {
     ValueId value = kNoValue;
     std::string_view unreadWeight;
+    bool isSparse = false;
   };
 
   void declareWeights(std::string_view graph);

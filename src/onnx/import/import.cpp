@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "graph/ir/rebuild.h"
 #include "onnx/format/outline.h"
 #include "onnx/format/schema.h"
 #include "onnx/format/types.h"
@@ -61,24 +60,6 @@ ModelDescription describeModel(std::string_view message, std::string_view graph,
   return description;
 }
 
-void refuseComputedTraining(const Model& model, ModelState& state) {
-  Program program = model.program;
-  for (size_t i = model.defaults.size(); i-- > 0; program.inputs.pop_back()) {
-    program.values[program.inputs.back()].constant = model.defaults[i];
-  }
-  program = rebuild(program, Simplify::ForTheseInputs);
-  forEachProgram(program, [&](const Program& part) {
-    for (const Node& node : part.nodes) {
-      const std::string name(node.op.name());
-      if (state.trainsUnlessExpanded.contains(name)) state.lack(text("training mode in ", name));
-    }
-  });
-}
-
-[[noreturn]] void failAsMalformed(const Error& error) {
-  fail(error.code() == ErrorCode::Memory ? ErrorCode::Memory : ErrorCode::Model, error.what());
-}
-
 }  // namespace
 
 Model importModel(Files& files) {
@@ -94,7 +75,7 @@ Model importModel(Files& files) {
     state.lack(text("opset ", opset, " (the latest is ", kLatestOpset, ')'));
   for (const std::string_view function : bytesOfFields(outline, schema::model::kFunction))
     state.functions.add(function);
-  state.functions.checkInlining(graphs.back());
+  state.functions.countNodes(graphs.back(), 0);
 
   Model model;
   model.followsOnnx = true;
@@ -102,12 +83,6 @@ Model importModel(Files& files) {
       GraphImporter(state, model.program, opset)
           .importMain(graphs.back(), irVersionOf(outline) >= kFirstVersionWithDefaults);
   model.description = describeModel(outline, graphs.back(), model);
-  try {
-    if (state.lacking.empty() && !state.trainsUnlessExpanded.empty())
-      refuseComputedTraining(model, state);
-  } catch (const Error& error) {
-    failAsMalformed(error);
-  }
   if (!state.lacking.empty()) {
     throw UnsupportedModel({state.lacking.begin(), state.lacking.end()},
                            std::move(model.description));
@@ -120,7 +95,7 @@ Graph loadModel(Files& files, bool optimize) {
   try {
     return Graph(std::move(model), optimize);
   } catch (const Error& error) {
-    failAsMalformed(error);
+    fail(error.code() == ErrorCode::Memory ? ErrorCode::Memory : ErrorCode::Model, error.what());
   }
 }
 

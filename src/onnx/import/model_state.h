@@ -26,12 +26,12 @@ class ModelState {
   Tensor readTensor(std::string_view message);
   /// Adds a constant, and for a narrow type the step that decodes it.
   ValueId addWeights(Program& program, std::string_view name, std::string_view message);
+  /// Adds the elements of a `SparseTensorProto`, and the step that makes it dense.
+  ValueId addSparseWeights(Program& program, std::string_view name, std::string_view message);
 
   Functions functions;
   /// The features of the `Unsupported` error to come. With any, the programs are never run.
   std::set<std::string> lacking;
-  /// Operators that are in training mode if they still wait for a value once constants are folded.
-  std::set<std::string> trainsUnlessExpanded;
 
  private:
   const StoredTensor& read(std::string_view message, bool mayBeNarrow);

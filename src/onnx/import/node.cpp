@@ -37,6 +37,11 @@ ValueId OnnxNode::weights(std::string_view attribute) {
   return found ? graph_->model().addWeights(program(), name(), found->tensorMessage()) : kNoValue;
 }
 
+ValueId OnnxNode::sparseWeights(std::string_view attribute) {
+  return graph_->model().addSparseWeights(program(), name(),
+                                          requireAttribute(attribute).sparseTensorMessage());
+}
+
 const Attribute* OnnxNode::take(std::string_view name) {
   const Attribute* found = nullptr;
   for (size_t i = 0; i < read_.size(); ++i) {
@@ -98,10 +103,6 @@ Op OnnxNode::expansionOf(std::unique_ptr<const Expansion::Rule> rule, Expansion:
                          size_t count) const {
   results.resize(count);
   return Expansion(opType(), std::move(rule), std::move(results));
-}
-
-void OnnxNode::refuseTrainingUnlessExpanded() const {
-  graph_->model().trainsUnlessExpanded.insert(std::string(opType()));
 }
 
 void OnnxNode::refuseAttribute(std::string_view name, std::string_view detail) const {

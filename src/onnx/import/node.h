@@ -77,12 +77,11 @@ class OnnxNode {
   /// return, so that the adapter reads the other attributes and all that is lacking gets listed.
   void refuseAttribute(std::string_view name, std::string_view detail = {}) const;
   void refuseTraining() const;
-  /// The same, if the node is left as an expansion once the model's constants are folded.
-  void refuseTrainingUnlessExpanded() const;
 
   ValueId constant(Tensor value);
   /// That of a tensor attribute, which may have a narrow type; `kNoValue` if it is absent.
   ValueId weights(std::string_view attribute);
+  ValueId sparseWeights(std::string_view attribute);
   /// An int64 vector, for what was an attribute in an older opset; `kNoValue` for nothing.
   ValueId constant(const std::optional<Ints>& values);
 

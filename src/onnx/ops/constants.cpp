@@ -6,10 +6,10 @@ namespace stridewise::onnx {
 namespace {
 
 void lowerConstant(OnnxNode& node) {
-  if (node.has("sparse_value")) unsupported("type sparse tensor");
   if (node.has("value_string") || node.has("value_strings")) unsupported("dtype string");
   Tensors values;
-  const ValueId weights = node.weights("value");
+  const ValueId weights =
+      node.has("sparse_value") ? node.sparseWeights("sparse_value") : node.weights("value");
   if (weights != kNoValue) values.emplace_back();
   if (const auto real = node.find<float>("value_float")) values.push_back(Tensor::scalar(*real));
   if (const auto whole = node.find<int64_t>("value_int")) values.push_back(Tensor::scalar(*whole));

@@ -10,8 +10,6 @@ void lowerDropout(OnnxNode& node) {
   if (node.opset() < 7) node.ignore("is_test");
   if (const Tensor* training = node.constantInput(2)) {
     if (training->size() != 1 || training->element<double>(0) != 0) node.refuseTraining();
-  } else if (node.hasInput(2)) {
-    node.refuseTrainingUnlessExpanded();
   }
   const bool hasBoolMask = node.opset() >= 10;
   // Before opset 12 the mask means nothing outside training, and ONNX Runtime clears it.
@@ -21,8 +19,6 @@ void lowerDropout(OnnxNode& node) {
         const Wire x = e.input(0);
         const Tensor training = e.input(2) ? e.value(e.input(2)) : Tensor::scalar(Bool8::False);
         if (training.size() != 1 || training.element<double>(0) != 0) {
-          // It waits, and so is listed as unsupported, unless this is a run.
-          e.value(x);
           fail(ErrorCode::Model, "training mode is not supported");
         }
         e.output(e(Identity{}, {x}));

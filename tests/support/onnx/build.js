@@ -20,6 +20,16 @@ export function externalTensor(name, dtype, shape, entries) {
   return message(tensorHeader(name, dtype, shape), fields);
 }
 
+/** `indices` are flat positions, or a list of coordinates for each of the float32 values. */
+export function sparseTensor(name, shape, values, indices) {
+  const listed = Array.isArray(indices[0]) ? [indices.length, shape.length] : [indices.length];
+  return message(
+    field(1, tensor(name, 'float32', [values.length], values)),
+    field(2, tensor('', 'int64', listed, indices.flat())),
+    field(3, shape),
+  );
+}
+
 /** A size is a number, a name or null. Without a shape the rank is unknown. */
 export function value(name, dtype = 'float32', shape = undefined) {
   const dim = (size) => message(field(typeof size === 'string' ? 2 : 1, size ?? undefined));
@@ -32,7 +42,7 @@ export function value(name, dtype = 'float32', shape = undefined) {
 
 /**
  * A number is an int and a string a string; arrays are lists of those. The other kinds are
- * `{ float }`, `{ floats }`, `{ tensor }` and `{ graph }`.
+ * `{ float }`, `{ floats }`, `{ tensor }`, `{ sparse }` and `{ graph }`.
  */
 function attribute([name, given]) {
   const typed = (type, ...fields) => message(field(1, name), fields, field(20, type));
@@ -43,6 +53,7 @@ function attribute([name, given]) {
   }
   if ('float' in given) return typed(1, floatField(2, given.float));
   if (given.floats) return typed(6, ...given.floats.map((entry) => floatField(7, entry)));
+  if (given.sparse) return typed(11, field(22, given.sparse));
   return given.tensor ? typed(4, field(5, given.tensor)) : typed(5, field(6, given.graph));
 }
 

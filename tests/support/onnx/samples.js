@@ -34,11 +34,7 @@ export function samples(form, { floats = 'float32' } = {}) {
       const { shape, values } = operand;
       const dtype = operand.dtype === 'float32' ? floats : operand.dtype;
       const name = `in${i}`;
-      if (
-        form === 'constant' ||
-        (form === 'static' && i > 0) ||
-        (opType === 'Dropout' && i === 2)
-      ) {
+      if (form === 'constant' || (form === 'static' && i > 0)) {
         weights.push(tensor(name, dtype, shape, values));
       } else {
         inputs.push(
