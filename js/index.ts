@@ -4,6 +4,7 @@ import { StatefulGraph } from './graph/state.js';
 import * as tracing from './graph/trace.js';
 import { installMembers } from './methods.js';
 import { counted, countedAsync, exposed, exposeMethods } from './runtime/exposed.js';
+import * as heap from './runtime/heap.js';
 import * as loading from './runtime/init.js';
 import * as lifetime from './runtime/lifetime.js';
 
@@ -19,13 +20,14 @@ export type { Feed } from './graph/ports.js';
 export { StatefulGraph } from './graph/state.js';
 export type { InputSpec } from './graph/specs.js';
 export type { GraphOptions } from './graph/trace.js';
-export { memory, type MemoryUse } from './runtime/heap.js';
+export type { MemoryUse } from './runtime/heap.js';
 export type { Engine, InitOptions } from './runtime/init.js';
 export { Tensor } from './tensor/tensor.js';
 export type { Dimension, TensorType } from './tensor/type.js';
 
 export const init = countedAsync('init', loading.init);
 export const engine = exposed('engine', loading.engine);
+export const memory = exposed('memory', heap.memory);
 export const scope = counted('scope', lifetime.scope);
 export const keep = exposed('keep', lifetime.keep);
 export const dispose = exposed('dispose', lifetime.dispose);

@@ -53,6 +53,11 @@ function fetchDescription(graph: Graph): Pick<Graph, 'declaredOutputs' | 'metada
   };
 }
 
+/** Outside the class, since the bundler renames one that names itself, and a console shows that. */
+function readGraph<Input extends string, Output extends string>(): Graph<Input, Output> {
+  return new Graph(FROM_REPLY);
+}
+
 /** Operations with their types inferred, ready to run. `graph` and `loadOnnx` make one. */
 export class Graph<Input extends string = string, Output extends string = string> extends Resource {
   /** @internal As for a tensor. */
@@ -142,7 +147,7 @@ export class Graph<Input extends string = string, Output extends string = string
     const { inputs, places } = portsOf(this);
     const { encoded } = encodeSpecs(specs, (name) => inputs[places.get(name) ?? -1]);
     request(core().retypeGraph, liveHandle(this), encoded);
-    return new Graph<Input, Output>(FROM_REPLY);
+    return readGraph();
   }
 
   /**
