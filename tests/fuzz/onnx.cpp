@@ -75,9 +75,14 @@ void exerciseOnnx(std::string_view input) {
       Graph graph(source, optimize);
       const Program& program = graph.program();
       if (!isQuick(program)) return;
-      const std::vector<Tensor> outputs = graph.run(feedsFor(program));
+      const std::vector<Feed> feeds = feedsFor(program);
+      // The program is that of the usual run, in which no axis is empty.
+      const bool isUsual =
+          std::ranges::none_of(feeds, [](const Feed& feed) { return feed.tensor.size() == 0; });
+      const std::vector<Tensor> outputs = graph.run(feeds);
       for (size_t i = 0; i < outputs.size(); ++i) {
-        checkInference(program.values[program.outputs[i].value].type, outputs[i]);
+        checkInference(graph.outputTypes()[i], outputs[i]);
+        if (isUsual) checkInference(program.values[program.outputs[i].value].type, outputs[i]);
       }
     });
   }
