@@ -2,6 +2,7 @@
 // neither. Its first section lists the edits that bring them back: see js/runtime/variants.ts.
 import { leb, Reader, readImports, readSections, SECTION } from './binary.js';
 import { lowerFunction } from './lower.js';
+import { padIndirectCalls } from './pad-calls.js';
 import { reorderFunctions } from './reorder.js';
 
 /** @import { Edit } from './lower.js' */
@@ -47,7 +48,7 @@ function codePart(open) {
     return parameters.length;
   });
   const counts = functions.list(() => parameterCounts[functions.number()]);
-  const bodies = code.list(() => code.sized());
+  const bodies = code.list(() => padIndirectCalls(code.sized()));
   const lowered = bodies.map((body, i) => sized(lowerFunction(body, counts[i])));
   return join([part(leb(bodies.length)), ...lowered]);
 }
