@@ -97,6 +97,17 @@ export const texts = (page, selector) =>
 
 export const text = async (page, selector) => (await texts(page, selector)).join('').trim();
 
+/** Notes each text that an element has from now on, however briefly. Gives a function to get them. */
+export async function watchTexts(page, selector) {
+  const seen = await page.locator(selector).evaluateHandle((watched) => {
+    const found = new Set();
+    const note = () => found.add(watched.textContent);
+    new MutationObserver(note).observe(watched, { childList: true, subtree: true });
+    return found;
+  });
+  return () => seen.evaluate((found) => [...found]);
+}
+
 export async function choose(page, name) {
   await page.getByRole('radio', { name }).check();
   await settled(page);

@@ -19,6 +19,7 @@ import {
   startDemo,
   text,
   texts,
+  watchTexts,
 } from './demo.js';
 import { FLOAT32, Hub, INT8, pathOf, TOKENIZER } from './hub.js';
 
@@ -71,7 +72,8 @@ describe('semantic search', { skip: skipWithoutChromium() || (await skipWithoutM
     assert.deepEqual(hub.requests, []);
     await press(page, 'Enter');
     assert.deepEqual(hub.requests, [TOKENIZER, INT8]);
-    assert.match(await text(page, '.verdict'), /^[\d.]+ m?s to run 9 tokens/);
+    assert.match(await text(page, '.verdict'), /^[\d.]+ [mµ]?s to run 9 tokens/);
+    assert.doesNotMatch(await text(page, '.ranking'), /-0\.00/);
 
     await page.getByLabel('Query', { exact: true }).selectText();
     await press(page, ...'Mars');
@@ -103,7 +105,7 @@ describe('semantic search', { skip: skipWithoutChromium() || (await skipWithoutM
     await fill(page, 'Query', query);
 
     const cosines = (await cosinesOf([query, ...passages])).map((row) =>
-      row.map((x) => x.toFixed(2)),
+      row.map((x) => (Math.round(100 * x) / 100).toFixed(2)),
     );
     assert.deepEqual(await texts(page, '.heat-map td[title]'), cosines.flat());
     assert.deepEqual(
@@ -142,13 +144,13 @@ describe('semantic search', { skip: skipWithoutChromium() || (await skipWithoutM
     assert.equal(await text(page, '.cut'), '');
     const numbered = Array.from({ length: 150 }, (_, i) => `Invoice ${i}`);
     const repeated = Array(999).fill('Invoice 0');
-    const partial = page.getByText(/^Not final: [\d,]+ of 1,150 passages/).waitFor();
+    const notices = await watchTexts(page, '.partial');
     await fill(
       page,
       PASSAGE_BOX,
       [...numbered.map((start) => start.repeat(9)), ...repeated, 'A kitten'].join('\n'),
     );
-    await partial;
+    assert.match((await notices())[0], /^Not final: [\d,]+ of 1,150 passages/);
     assert.deepEqual(
       [await best(page), await text(page, '.passage-count'), await text(page, '.partial')],
       ['A kitten', '1,150 passages', ''],

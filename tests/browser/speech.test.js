@@ -5,7 +5,17 @@ import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { skipWithoutChromium } from '../support/browser.js';
 import { SAMPLE_RATE, skipWithoutSpeech, speak } from '../support/pipelines/speech.js';
-import { assertFitsPhone, click, MARKUP, pick, settled, startDemo, text, texts } from './demo.js';
+import {
+  assertFitsPhone,
+  click,
+  MARKUP,
+  pick,
+  settled,
+  startDemo,
+  text,
+  texts,
+  watchTexts,
+} from './demo.js';
 import { Hub, skipWithoutWhisper } from './hub.js';
 
 /** The smallest Whisper mishears the other words of a synthetic voice now and then. */
@@ -60,16 +70,10 @@ describe('speech to text', { skip }, () => {
       await text(page, '.placeholder'),
       `${MARKUP} is waiting for the model. Load that next.`,
     );
-    const seen = await page.evaluateHandle(() => {
-      const states = new Set();
-      const list = document.querySelector('.pieces');
-      const note = () => states.add(list.textContent);
-      new MutationObserver(note).observe(list, { childList: true, subtree: true });
-      return states;
-    });
+    const transcripts = await watchTexts(page, '.pieces');
     await click(page, 'Download model');
     assert.match(await text(page, '.words'), WORDS);
-    assert.ok((await seen.evaluate(({ size }) => size)) > 5);
+    assert.ok((await transcripts()).length > 5);
 
     const seconds = speech.length / SAMPLE_RATE;
     assert.match(
@@ -127,7 +131,7 @@ describe('speech to text', { skip }, () => {
     const page = await demo.open(t, 'speech', { isolated: true, permissions: ['microphone'] });
     await click(page, 'Download model');
     await click(page, 'Record');
-    await page.getByText(/Recording: 0:0[7-9]/).waitFor();
+    await page.getByText(/Recording: (?!0:0[0-6])/).waitFor();
     await click(page, 'Stop');
     await page.getByText('Your recording').waitFor();
     await settled(page);
@@ -146,9 +150,13 @@ describe('speech to text', { skip }, () => {
       words.join('|'),
     );
 
-    const picking = pick(page, ['long.wav', wav([long])]);
-    await click(page, 'Stop transcribing');
-    await picking;
+    // From inside the page, since the first piece may be over before a click from outside arrives.
+    await page.locator('.stop').evaluate((button) => {
+      new MutationObserver(() => button.hidden || button.click()).observe(button, {
+        attributes: true,
+      });
+    });
+    await pick(page, ['long.wav', wav([long])]);
     assert.match(await text(page, '.transcript .notice'), /^Stopped at 1:/);
     assert.equal((await texts(page, '.words')).length, 1);
   });
@@ -158,5 +166,16 @@ describe('speech to text', { skip }, () => {
     await click(page, 'Record');
     await page.getByText('The microphone was refused').waitFor();
     assert.deepEqual(await texts(page, '.audio .action, .clock:not(:empty)'), ['Record']);
+  });
+
+  test('says that there is no microphone, by either name that browsers give that', async (t) => {
+    const page = await demo.open(t, 'speech');
+    for (const name of ['NotFoundError', 'OverconstrainedError']) {
+      await page.evaluate((name) => {
+        navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', name));
+      }, name);
+      await click(page, 'Record');
+      assert.match(await text(page, '.error'), /^No microphone was found/);
+    }
   });
 });

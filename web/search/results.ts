@@ -8,6 +8,8 @@ const HOTTEST_COSINE = 0.5;
 /** More than a row has room for, so that a huge passage is not laid out at every keystroke. */
 const MOST_CHARACTERS_SHOWN = 1000;
 
+const formatCosine = (cosine: number): string => cosine.toFixed(2).replace('-0.00', '0.00');
+
 const heatOf = (cosine: number): number => Math.min(1, Math.max(0, cosine / HOTTEST_COSINE));
 
 /** A hit shows three lines, and has a button for the rest. */
@@ -30,7 +32,7 @@ function hitRow({ number, text, cosine }: Ranking['hits'][number]): HTMLElement 
     {},
     element('span', { className: 'tag' }, String(number)),
     passage,
-    element('span', { className: 'number' }, cosine.toFixed(2)),
+    element('span', { className: 'number' }, formatCosine(cosine)),
     toggle,
     bar(heatOf(cosine)),
   );
@@ -50,9 +52,9 @@ function heatMapRows({ passages, cosines }: Ranking['heatMap']): HTMLElement[] {
     element('th', { scope, title: titles[i] }, element('span', {}, labels[i]));
   const cell = (row: number, column: number): HTMLElement => {
     const cosine = cosines[row][column];
-    const title = `${cosine.toFixed(2)}\n${titles[row]}\n${titles[column]}`;
+    const title = `${formatCosine(cosine)}\n${titles[row]}\n${titles[column]}`;
     const made = element('td', { title, className: row === column ? 'itself' : '' });
-    made.append(element('span', { className: 'unseen' }, cosine.toFixed(2)));
+    made.append(element('span', { className: 'unseen' }, formatCosine(cosine)));
     made.style.setProperty('--heat', String(heatOf(cosine)));
     return made;
   };

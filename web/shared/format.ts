@@ -12,8 +12,8 @@ const threeDigits = (value: number): string =>
 /** A dash stands for a time that the clock did not notice. */
 export function formatTime(ms: number): string {
   if (ms === 0) return '–';
-  if (ms < 0.1) return `${threeDigits(ms * 1000)} µs`;
-  return ms < 1000 ? `${threeDigits(ms)} ms` : `${threeDigits(ms / 1000)} s`;
+  if (ms < 0.9995) return `${threeDigits(ms * 1000)} µs`;
+  return ms < 999.5 ? `${threeDigits(ms)} ms` : `${threeDigits(ms / 1000)} s`;
 }
 
 /** As in `1:05`. */

@@ -1,9 +1,13 @@
 import { MOST_MINUTES } from './audio.js';
 
+const NO_MICROPHONE = 'No microphone was found. Choose an audio file instead.';
+
 const REFUSALS: Record<string, string> = {
   NotAllowedError:
     'The microphone was refused. Allow it in this site’s settings, or choose an audio file.',
-  NotFoundError: 'No microphone was found. Choose an audio file instead.',
+  NotFoundError: NO_MICROPHONE,
+  // WebKit's name for the same.
+  OverconstrainedError: NO_MICROPHONE,
 };
 
 async function openMicrophone(): Promise<MediaStream> {

@@ -58,13 +58,11 @@ export class Transcript {
       (threads === 1 ? 'thread' : 'threads') +
         (crossOriginIsolated ? '' : ': this host is not cross-origin isolated'),
     );
-    show(
-      'runtime',
-      runtime.bytes > 0 ? formatBytes(runtime.bytes) : '–',
-      runtime.isCompressed
-        ? 'of runtime downloaded'
-        : `of runtime downloaded; ${import.meta.env.VITE_DOWNLOAD_SIZE} from a host that gzips`,
-    );
+    const gzipped = import.meta.env.VITE_DOWNLOAD_SIZE;
+    const remark = runtime.isCompressed ? '' : `; ${gzipped} from a host that gzips`;
+    // A browser need not tell a worker what it fetched.
+    if (runtime.bytes === 0) show('runtime', gzipped, 'of runtime, gzipped');
+    else show('runtime', formatBytes(runtime.bytes), `of runtime downloaded${remark}`);
     find(this.#card, '.figures').hidden = false;
   }
 }
