@@ -6,20 +6,25 @@ import { promisify } from 'node:util';
 import { root, ScriptError } from './run.js';
 import { toolchain } from './toolchain.js';
 
+/** As in `src/ops`: what the build also compiles as one unit. @param {string} file */
+const topFolder = (file) => dirname(file).split('/').slice(0, 2).join('_');
+
 /**
- * Writes one source per folder that includes the folder's files, so that the standard library and
- * Highway are parsed once a folder, not once a file.
+ * Writes one source per top folder that includes its files, since most of the time goes to the
+ * standard library and Highway. The longest come last.
  * @param {string[]} files
  */
 function writeUnitySources(files) {
   const out = join(root, 'build/tidy');
   mkdirSync(out, { recursive: true });
-  return [...new Set(files.map(dirname))].map((folder) => {
-    const source = join(out, `${folder.replaceAll('/', '_')}.cpp`);
-    const members = files.filter((file) => dirname(file) === folder);
-    writeFileSync(source, members.map((file) => `#include "${join(root, file)}"\n`).join(''));
-    return source;
-  });
+  return [...new Set(files.map(topFolder))]
+    .map((folder) => ({ folder, members: files.filter((file) => topFolder(file) === folder) }))
+    .sort((a, b) => a.members.length - b.members.length)
+    .map(({ folder, members }) => {
+      const source = join(out, `${folder}.cpp`);
+      writeFileSync(source, members.map((file) => `#include "${join(root, file)}"\n`).join(''));
+      return source;
+    });
 }
 
 /**

@@ -20,8 +20,8 @@ class Sketch {
   /// A weak scalar.
   ValueId number(double value) { return builder_.addScalar(value); }
   /// The node's first output.
-  ValueId operator()(Op op, ValueIds inputs) {
-    return builder_.add(std::move(op), std::move(inputs))[0];
+  ValueId operator()(const Op& op, ValueIds inputs) {
+    return builder_.add(op, std::move(inputs))[0];
   }
 
   std::string typeOf(ValueId id) { return text(builder_.program().values[id].type); }
