@@ -129,6 +129,8 @@ export interface Pipeline {
   dtype: string;
   /** The same weights for wllama, as a path in the zoo. */
   gguf?: string;
+  /** In place of its dtype's. */
+  tolerance?: number;
 }
 
 export interface RowResult {

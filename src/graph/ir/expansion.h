@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <type_traits>
 
 #include "graph/ir/expander.h"
 
@@ -40,13 +41,13 @@ class Expansion {
 
   /// `write` takes an `Expander&`, and must own all that it captures.
   template <class Write>
-  static std::unique_ptr<const Rule> ruleOf(Write write) {
+  static std::unique_ptr<const Rule> ruleOf(const Write& write) {
     struct Written final : Rule {
-      explicit Written(Write given) : function(std::move(given)) {}
+      explicit Written(const Write& given) : function(given) {}
       void write(Expander& expander) const override { function(expander); }
-      Write function;
+      std::decay_t<Write> function;
     };
-    return std::unique_ptr<const Rule>(new Written(std::move(write)));
+    return std::unique_ptr<const Rule>(new Written(write));
   }
 
   Expansion(std::string_view name, std::unique_ptr<const Rule> rule, Results results)

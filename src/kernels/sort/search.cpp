@@ -1,6 +1,7 @@
 #include "kernels/sort/search.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace stridewise::kernels {
 namespace {
@@ -20,7 +21,7 @@ void searchTogether(int32_t* positions, const T* sorted, Index size, Index strid
       const T element = sorted[(positions[i] + step - 1) * stride];
       const T value = values[i];
       const bool isAbove = (element < value) | ((element == value) & afterEquals) |
-                           ((value != value) & ((element == element) | afterEquals));
+                           (std::isnan(value) & (!std::isnan(element) | afterEquals));
       positions[i] += static_cast<int32_t>(step) & -static_cast<int32_t>(isAbove);
     }
   }

@@ -98,8 +98,8 @@ class OnnxNode {
   /// Makes the node the primitives that `write(Expander&)` adds: see graph/ir/expansion.h. A result
   /// that is not listed has the dtype of the first input.
   template <class Write>
-  void expand(Write write, Expansion::Results results = {}) {
-    become(expansionOf(Expansion::ruleOf(std::move(write)), std::move(results), outputCount()));
+  void expand(const Write& write, Expansion::Results results = {}) {
+    become(expansionOf(Expansion::ruleOf(write), std::move(results), outputCount()));
   }
   /// The same as an operator, for `emit` or for other inputs.
   Op expansionOf(std::unique_ptr<const Expansion::Rule> rule, Expansion::Results results,

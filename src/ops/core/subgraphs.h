@@ -21,6 +21,7 @@ class Subgraphs {
   virtual Types infer(size_t which, const Types& inputs) = 0;
 
   /// Only in `run`. The subgraph may overwrite an input that nothing else holds.
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): the override takes them over.
   virtual std::vector<Tensor> run(size_t /*which*/, std::vector<Tensor> /*inputs*/) { return {}; }
 
   /// How many subgraphs lie around the node.

@@ -181,6 +181,7 @@ void Einsum::run(Inputs in, Outputs& out) const {
   }
   const EinsumEquation parsed = EinsumEquation::parse(equation, ranks).value();
   std::vector<EinsumFactor> factors;
+  factors.reserve(in.size());
   for (size_t i = 0; i < in.size(); ++i) {
     factors.push_back(
         EinsumFactor::of(kernels::converted(in[i], productDType(out.dtype())), parsed.inputs[i]));
