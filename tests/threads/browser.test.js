@@ -98,6 +98,18 @@ describe('threads in Chromium', { skip: skipWithoutChromium() }, () => {
     });
   }
 
+  test('a random operator with no seed draws afresh on shared memory', async () => {
+    const nodes = [node('RandomUniform', [], ['y'], { shape: [8] })];
+    const job = async (sw, work, bytes) => {
+      await sw.init({ threads: 2 });
+      const draw = async () => (await sw.loadOnnx(Uint8Array.from(bytes))).run({}).y.toArray();
+      return [sw.engine().threads, await draw(), await draw()];
+    };
+    const [threads, first, second] = await run(job, { argument: [...model({ nodes })] });
+    assert.equal(threads, 2);
+    assert.notDeepEqual(first, second);
+  });
+
   test('loading a large model starts the workers', async () => {
     const job = async (sw, work) => {
       await sw.init({ threads: 2 });
