@@ -9,10 +9,23 @@ import { runsOf } from './feeds.js';
 
 const [path, repeats, reference] = process.argv.slice(2);
 
+/** Zeros have an error of 1, so no drift excuses more than this. */
+const MOST_ALLOWED = 0.5;
+
+/**
+ * Kokoro's phases are chaotic, and a duration may round the other way, so its waveform is compared
+ * by the mean of its spectra.
+ */
+function comparable(name, value) {
+  const values = sw.astype(value, 'float32');
+  if (name !== 'waveform') return values;
+  return sw.stft(values, { nFft: 512 }).power(2).sum(-1).sqrt().mean(-2);
+}
+
 /** The worst of the outputs' largest errors, each as a share of that output's largest element. */
 function errorOf(results, expected) {
   const errors = Object.entries(expected).map(([name, wanted]) => {
-    const [values, actual] = [wanted, results[name]].map((value) => sw.astype(value, 'float32'));
+    const [values, actual] = [wanted, results[name]].map((value) => comparable(name, value));
     if (String(actual.shape) !== String(values.shape)) {
       throw new Error(`${name} has the shape [${actual.shape}], not [${values.shape}]`);
     }
@@ -47,8 +60,8 @@ const theirFeedsOf = (feeds) =>
     ]),
   );
 
-async function referenceFor(file, feeds) {
-  if (reference !== 'python')
+async function referenceFor(file, feeds, build = reference) {
+  if (build !== 'python')
     return (file === path ? session : await open(file)).run(theirFeedsOf(feeds));
   const { outputs, refusal } = await askOnnxRuntime(file, feeds, { optimize: true });
   if (refusal) throw new Error(refusal);
@@ -57,7 +70,8 @@ async function referenceFor(file, feeds) {
 
 /**
  * How far ONNX Runtime's own outputs move for no good reason: when the last bit of each float feed
- * changes, or without the rounding of a quantised file, whose steps any such bit can flip.
+ * changes, or without the rounding of a quantised file, whose steps any such bit can flip. Its builds
+ * differ too: only the native one rounds to int8 for a MatMulNBits of accuracy level 4.
  */
 async function driftOf(feeds, expected) {
   const nudge = (feed) =>
@@ -65,8 +79,11 @@ async function driftOf(feeds, expected) {
   const nudged = Object.fromEntries(
     Object.entries(feeds).map(([name, feed]) => [name, nudge(feed)]),
   );
-  const other = await referenceFor(path.replace('_quantized', ''), nudged);
-  return sw.scope(() => errorOf(other, expected));
+  const others = [
+    await referenceFor(path.replace('_quantized', ''), nudged),
+    await referenceFor(path, feeds, reference === 'python' ? 'web' : 'python'),
+  ];
+  return sw.scope(() => Math.max(...others.map((other) => errorOf(other, expected))));
 }
 
 const runs = [];
@@ -74,7 +91,8 @@ for (const [label, feeds] of Object.entries(runsOf(graph.inputs))) {
   const expected = await referenceFor(path, feeds);
   const error = sw.scope(() => errorOf(graph.run(feeds), expected));
   const usual = /quant|fp16|q4/.test(basename(path)) ? 2e-2 : 1e-3;
-  const allowed = error > usual ? Math.max(usual, 2 * (await driftOf(feeds, expected))) : usual;
+  const drift = error > usual ? await driftOf(feeds, expected) : 0;
+  const allowed = Math.min(Math.max(usual, 2 * drift), MOST_ALLOWED);
   const run = { label, error, allowed, ours: Infinity, theirs: Infinity };
   const theirFeeds = theirFeedsOf(feeds);
   for (let i = 0; i < Number(repeats); i++) {
