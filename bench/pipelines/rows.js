@@ -9,7 +9,8 @@ export const pipelines = [
   ...variants('minilm', 'feature-extraction', 'q8', 'fp32'),
   ...variants('sst2', 'text-classification', 'q8', 'q4', 'fp16'),
   ...variants('distilgpt2', 'text-generation', 'q8'),
-  ...variants('smollm2', 'text-generation', 'q8'),
+  // ONNX Runtime's native and web builds are 8% apart here.
+  { ...variants('smollm2', 'text-generation', 'q8')[0], tolerance: 0.2 },
   ...variants('t5-small', 'text2text-generation', 'q8', 'fp32'),
   ...variants('whisper-tiny', 'automatic-speech-recognition', 'q8', 'fp32'),
   ...variants('resnet-50', 'image-classification', 'q8'),
