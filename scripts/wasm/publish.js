@@ -3,6 +3,7 @@
 import { leb, Reader, readImports, readSections, SECTION } from './binary.js';
 import { lowerFunction } from './lower.js';
 import { padIndirectCalls } from './pad-calls.js';
+import { padHandlers } from './pad-handlers.js';
 import { reorderFunctions } from './reorder.js';
 
 /** @import { Edit } from './lower.js' */
@@ -48,7 +49,7 @@ function codePart(open) {
     return parameters.length;
   });
   const counts = functions.list(() => parameterCounts[functions.number()]);
-  const bodies = code.list(() => padIndirectCalls(code.sized()));
+  const bodies = code.list(() => padHandlers(padIndirectCalls(code.sized())));
   const lowered = bodies.map((body, i) => sized(lowerFunction(body, counts[i])));
   return join([part(leb(bodies.length)), ...lowered]);
 }
