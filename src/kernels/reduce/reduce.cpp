@@ -235,9 +235,10 @@ void reduceByTiles(const Tensor& out, const Tensor& x, AxisSet axes, Reduction r
   walk.collapse();
   const Walk::Axis axis = takeKernelAxis(walk, ceilDiv<Index>(256, tiles.run().size));
   const Index terms = std::max<Index>(x.size() / out.size(), 1);
-  // Columns stream best in wide tiles. Long rows lose nothing in short ones.
+  // Columns stream best in wide tiles. Long rows need only enough to make a long stream.
   const bool hasLongRows = tiles.run().size >= 64 && isDenser(tiles.run().stride, axis.stride[0]);
-  const Index most = hasLongRows ? ceilDiv(kLeastReducedAtOnce, terms) : Totals::kCapacity;
+  const Index most =
+      hasLongRows ? ceilDiv(kLeastReducedAtOnce, tiles.run().size) : Totals::kCapacity;
   // Tiles are equal, so that the last one is not a sliver.
   const Index grain = hasLongRows ? 1 : 64;
   const Index tile = ceilDiv(ceilDiv(axis.size, ceilDiv(axis.size, most)), grain) * grain;

@@ -60,9 +60,9 @@ void TileReducer::reduce(Totals& totals, const Pass& pass, std::byte* origin, Ru
 
 void TileReducer::reducePiece(Totals& totals, const Pass& pass, std::byte* origin, Run kept,
                               Index piece, Index pieces) const {
-  // Pieces are cut from the other axes if those are long enough to cut evenly.
+  // Whole runs stream best, so pieces are cut from the other axes if those are long enough.
   const Index visits = otherAxes_.size();
-  const bool cutsRun = visits % pieces != 0 && visits < std::min(4 * pieces, reduced_.size);
+  const bool cutsRun = visits < pieces;
   const auto cut = [&](Index size, Index at) {
     return at == pieces ? size : static_cast<Index>(int64_t{size} * at / pieces);
   };
