@@ -30,6 +30,19 @@ HWY_INLINE void addQuadProducts(PanelRow<int32_t>& sums, int32_t quad, const uin
   for (size_t i = 0; i < 4; ++i) sums[i] = addByteDots(right[i], left, sums[i]);
 }
 
+/// Advances `out`.
+template <bool kInPairs, size_t kCount>
+HWY_INLINE void storeByteSums(PanelRow<int32_t> (&sums)[kCount], int32_t*& out) {
+  keepAsPointer(out);
+  for (PanelRow<int32_t>& row : sums) {
+    if (kInPairs) {
+      for (size_t i = 0; i < 4; i += 2) row[i] = hn::Sub(row[i], hn::ShiftLeft<8>(row[i + 1]));
+    }
+    storePanelRow(row, out);
+    out += kPackedWidth;
+  }
+}
+
 /// Multiplies rows `kRows` at a time, with their sums in registers. A step takes 32 bits of each.
 template <int kRows, bool kInPairs>
 HWY_NOINLINE void multiplyByteTiles(const int32_t* prepared, Index stride, Index rows, Index steps,
@@ -52,15 +65,25 @@ HWY_NOINLINE void multiplyByteTiles(const int32_t* prepared, Index stride, Index
       }
       right += kInPairs ? kQuadBytes / 2 : kQuadBytes;
     } while (left[0] != end);
-    keepAsPointer(out);
-    for (PanelRow<int32_t>& row : sums) {
-      if (kInPairs) {
-        for (size_t i = 0; i < 4; i += 2) row[i] = hn::Sub(row[i], hn::ShiftLeft<8>(row[i + 1]));
-      }
-      storePanelRow(row, out);
-      out += kPackedWidth;
-    }
+    storeByteSums<kInPairs>(sums, out);
   }
+}
+
+template <bool kInPairs>
+HWY_NOINLINE void multiplyByteRow(const int32_t* left, Index steps,
+                                  const uint8_t* first, const uint8_t* second, int32_t* out) {
+  std::array panels{first, second};
+  PanelRow<int32_t> sums[]{zeroPanelRow<int32_t>(), zeroPanelRow<int32_t>()};
+  const int32_t* const end = left + steps;
+  STRIDEWISE_PLAIN_LOOP
+  do {
+    for (size_t i = 0; i < 2; ++i) {
+      keepAsPointer(panels[i]);
+      (kInPairs ? addPairProducts : addQuadProducts)(sums[i], *left, panels[i]);
+      panels[i] += kInPairs ? kQuadBytes / 2 : kQuadBytes;
+    }
+  } while (++left != end);
+  storeByteSums<kInPairs>(sums, out);
 }
 
 }  // namespace
@@ -128,6 +151,13 @@ void multiplyBytePanel(ByteDot dot, const uint8_t* prepared, Index rows, Index d
              : multiplyByteTiles<1, false>)(left + even * stride, stride, 1, steps, panel,
                                             sums + even * kPackedWidth);
   }
+}
+
+void multiplyByteRowByPanels(ByteDot dot, const uint8_t* prepared, Index depth,
+                             const uint8_t* first, const uint8_t* second, int32_t* sums) {
+  const bool inPairs = dot == ByteDot::Pairs;
+  (inPairs ? multiplyByteRow<true> : multiplyByteRow<false>)(
+      reinterpret_cast<const int32_t*>(prepared), ceilDiv<Index>(depth, inPairs ? 2 : 4), first, second, sums);
 }
 
 }  // namespace stridewise::kernels

@@ -36,4 +36,8 @@ int32_t prepareByteRow(ByteDot dot, const uint8_t* bytes, Index depth, uint8_t f
 void multiplyBytePanel(ByteDot dot, const uint8_t* prepared, Index rows, Index depth,
                        const uint8_t* panel, int32_t* sums);
 
+/// The same for one row and two panels, into [2, 16] sums.
+void multiplyByteRowByPanels(ByteDot dot, const uint8_t* prepared, Index depth,
+                             const uint8_t* first, const uint8_t* second, int32_t* sums);
+
 }  // namespace stridewise::kernels

@@ -115,18 +115,37 @@ class ByteProduct {
       const uint8_t* row = left_.window ? gathered : left_.data + (part.row + i) * left_.depth;
       rowSums[i] = prepareByteRow(dot_, row, left_.depth, flip_, prepared + i * rowBytes_);
     }
-    const auto panelBytes = static_cast<size_t>(ceilDiv<Index>(left_.depth, 4) + 1) * kQuadBytes;
     alignas(64) std::array<int32_t, kByteBlockRows * kPackedWidth> sums;
-    for (Index column = part.column; column < part.columnEnd; column += kPackedWidth) {
-      const uint8_t* panel =
-          right_.panels + static_cast<size_t>(column / kPackedWidth) * panelBytes;
-      const Index width = std::min(kPackedWidth, part.columnEnd - column);
-      multiplyBytePanel(dot_, prepared, part.rowCount, left_.depth, panel, sums.data());
-      const auto* columnSums = reinterpret_cast<const int32_t*>(panel + panelBytes - kQuadBytes);
-      correctByteSums(correctionsAt(out_.firstColumn + column, width, columnSums), rowSums.data(),
-                      part.rowCount, out_.scales.values != nullptr, sums.data());
-      store(sums.data(), part, out_.firstColumn + column, width);
+    // One row only waits for memory, which serves two distant streams faster than one.
+    const Index streams = part.rowCount == 1 ? 2 : 1;
+    const Index span =
+        ceilDiv(part.columnEnd - part.column, streams * kPackedWidth) * kPackedWidth;
+    for (Index column = part.column; column < part.column + span; column += kPackedWidth) {
+      if (const Index other = column + span; other < part.columnEnd) {
+        multiplyByteRowByPanels(dot_, prepared, left_.depth, panelAt(column), panelAt(other),
+                                sums.data());
+        finish(&sums[kPackedWidth], rowSums.data(), part, other);
+      } else {
+        multiplyBytePanel(dot_, prepared, part.rowCount, left_.depth, panelAt(column), sums.data());
+      }
+      finish(sums.data(), rowSums.data(), part, column);
     }
+  }
+
+  /// A panel ends with the sums of its columns.
+  const uint8_t* panelAt(Index column) const {
+    const auto bytes = static_cast<size_t>(ceilDiv<Index>(left_.depth, 4) + 1) * kQuadBytes;
+    return right_.panels + static_cast<size_t>(column / kPackedWidth) * bytes;
+  }
+
+  HWY_NOINLINE void finish(int32_t* sums, const int32_t* rowSums, const ProductBlock& part,
+                           Index column) const {
+    const Index width = std::min(kPackedWidth, part.columnEnd - column);
+    const auto* columnSums =
+        reinterpret_cast<const int32_t*>(panelAt(column + kPackedWidth) - kQuadBytes);
+    correctByteSums(correctionsAt(out_.firstColumn + column, width, columnSums), rowSums,
+                    part.rowCount, out_.scales.values != nullptr, sums);
+    store(sums, part, out_.firstColumn + column, width);
   }
 
   // Σ(a - za)(w - zw) = Σaw - zw Σa - za (Σw - depth × zw), in terms of the bytes as stored.
