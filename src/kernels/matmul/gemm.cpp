@@ -18,7 +18,7 @@ template <class T>
 HWY_NOINLINE void multiplyEdge(const RowBlock<T>& block, const T* panel, Index width,
                                const GemmOutput<T>& out) {
   constexpr Index kWidth = kPanelWidth<T>;
-  alignas(64) T tile[kGemmBlockRows * kWidth];
+  alignas(64) T tile[kGemmTallRows * kWidth];
   std::array<T, kWidth> bias{};
   copyValues(bias.data(), out.bias, width);
   if (out.addend) {
@@ -39,7 +39,7 @@ HWY_NOINLINE void multiplyPart(const Matrix<T>& left, const Panels<T>& right,
                                const ProductBlock& part, const GemmOutput<T>& out) {
   const Index depth = left.columns;
   const Index offset = 0;
-  std::array<const T*, kGemmBlockRows> rows;
+  std::array<const T*, kGemmTallRows> rows;
   alignas(64) T gathered[kGatheredRows<T> * kGemmBlockDepth];
   if (depth == 0) {
     // An empty sum is one product of zeros, which leaves the bias, addend and clamp to apply.
@@ -88,7 +88,8 @@ HWY_NOINLINE void multiplyBlock(const RowBlock<T>& block, const Panels<T>& right
 
 template <class T>
 void multiplyPanels(const Matrix<T>& left, const Panels<T>& right, const GemmOutput<T>& out) {
-  forEachProductBlock({left.rows, right.columns(), left.columns, kGatheredRows<T>, kPanelWidth<T>},
+  const Index blockRows = left.columnStride == 1 ? kGemmTallRows : kGatheredRows<T>;
+  forEachProductBlock({left.rows, right.columns(), left.columns, blockRows, kPanelWidth<T>},
                       [&](const ProductBlock& part, int) { multiplyPart(left, right, part, out); });
 }
 

@@ -14,6 +14,9 @@ namespace stridewise::kernels {
 inline constexpr Index kGemmBlockDepth = 384;
 /// This many rows of that depth stay in the second-level cache while panels stream past them.
 inline constexpr Index kGemmBlockRows = 128;
+/// A matrix with contiguous rows goes in taller blocks: making each panel again for every block
+/// costs more than streaming the rows from a farther cache.
+inline constexpr Index kGemmTallRows = 512;
 
 /// out = left × right. `out.addend` may be `out.data`.
 template <class T>
@@ -23,7 +26,7 @@ void multiplyPanels(const Matrix<T>& left, const Panels<T>& right, const GemmOut
 template <class T>
 void multiplyMatrices(const Matrix<T>& left, const Matrix<T>& right, const GemmOutput<T>& out);
 
-/// Computes `part` of `out` on this thread, from `block`, which is at most kGemmBlockRows by
+/// Computes `part` of `out` on this thread, from `block`, which is at most kGemmTallRows by
 /// kGemmBlockDepth, and the rows of `right` from `begin` on. Blocks come in order along the depth:
 /// the one at 0 starts the output, later ones add to it, and the one that reaches `depth` clamps
 /// it.

@@ -70,8 +70,8 @@ HWY_NOINLINE void multiplyByteTiles(const int32_t* prepared, Index stride, Index
 }
 
 template <bool kInPairs>
-HWY_NOINLINE void multiplyByteRow(const int32_t* left, Index steps,
-                                  const uint8_t* first, const uint8_t* second, int32_t* out) {
+HWY_NOINLINE void multiplyByteRow(const int32_t* left, Index steps, const uint8_t* first,
+                                  const uint8_t* second, int32_t* out) {
   std::array panels{first, second};
   PanelRow<int32_t> sums[]{zeroPanelRow<int32_t>(), zeroPanelRow<int32_t>()};
   const int32_t* const end = left + steps;
@@ -156,8 +156,9 @@ void multiplyBytePanel(ByteDot dot, const uint8_t* prepared, Index rows, Index d
 void multiplyByteRowByPanels(ByteDot dot, const uint8_t* prepared, Index depth,
                              const uint8_t* first, const uint8_t* second, int32_t* sums) {
   const bool inPairs = dot == ByteDot::Pairs;
-  (inPairs ? multiplyByteRow<true> : multiplyByteRow<false>)(
-      reinterpret_cast<const int32_t*>(prepared), ceilDiv<Index>(depth, inPairs ? 2 : 4), first, second, sums);
+  (inPairs ? multiplyByteRow<true>
+           : multiplyByteRow<false>)(reinterpret_cast<const int32_t*>(prepared),
+                                     ceilDiv<Index>(depth, inPairs ? 2 : 4), first, second, sums);
 }
 
 }  // namespace stridewise::kernels

@@ -118,8 +118,7 @@ class ByteProduct {
     alignas(64) std::array<int32_t, kByteBlockRows * kPackedWidth> sums;
     // One row only waits for memory, which serves two distant streams faster than one.
     const Index streams = part.rowCount == 1 ? 2 : 1;
-    const Index span =
-        ceilDiv(part.columnEnd - part.column, streams * kPackedWidth) * kPackedWidth;
+    const Index span = ceilDiv(part.columnEnd - part.column, streams * kPackedWidth) * kPackedWidth;
     for (Index column = part.column; column < part.column + span; column += kPackedWidth) {
       if (const Index other = column + span; other < part.columnEnd) {
         multiplyByteRowByPanels(dot_, prepared, left_.depth, panelAt(column), panelAt(other),

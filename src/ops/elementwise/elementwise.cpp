@@ -2,6 +2,9 @@
 
 #include <array>
 
+#include "parallel/parallel.h"
+#include "tensor/walk.h"
+
 namespace stridewise {
 namespace {
 
@@ -58,6 +61,37 @@ bool isOneRow(const Tensor& x, DType dtype, Index size) {
   return x.dtype() == dtype && x.size() == size && x.isContiguous();
 }
 
+/// Runs a kernel straight on operands that are matrices of long, contiguous rows, as in adding a
+/// bias. False, having done nothing, for any other layout.
+[[gnu::noinline]] bool runOnRows(const RowKernel& kernel, const Tensor& a, const Tensor& b,
+                                 const Tensor& result) {
+  if (a.dtype() != kernel.a || b.dtype() != kernel.b || result.dtype() != kernel.result ||
+      result.size() == 0) {
+    return false;
+  }
+  Walk walk(result.shape(), {&result, &a, &b});
+  walk.orderBy(0);
+  walk.collapse();
+  const Walk::Axis row = walk.takeInner();
+  const Walk::Axis rows = walk.takeInner();
+  // Threads share whole rows, so there must be several.
+  if (walk.rank() > 0 || row.size < 4 * kernels::kGroup || rows.size < 16 || row.stride[0] != 1 ||
+      row.stride[1] != 1 || row.stride[2] != 1) {
+    return false;
+  }
+  const std::array sizes{result.itemSize(), a.itemSize(), b.itemSize()};
+  const std::array starts{result.bytes(), a.bytes(), b.bytes()};
+  parallelFor(rows.size, row.size * kernel.cost(), [&](Index begin, Index end, int) {
+    for (Index i = begin; i < end; ++i) {
+      const auto at = [&](size_t k) {
+        return advanceBytes(starts[k], i * rows.stride[k], sizes[k]);
+      };
+      kernel.run(at(0), {{at(1)}, {at(2)}}, row.size);
+    }
+  });
+  return true;
+}
+
 void runBinary(Binary op, const Tensor& a, const Tensor& b, const Tensor& result) {
   const RowKernel kernel = binaryKernel(op.kind, a.dtype(), b.dtype());
   const Index size = result.size();
@@ -72,6 +106,7 @@ void runBinary(Binary op, const Tensor& a, const Tensor& b, const Tensor& result
     kernel.runShared(result.bytes(), row, size);
     return;
   }
+  if (runOnRows(kernel, a, b, result)) return;
   BlockProgram program;
   const BlockProgram::Value first = program.input(0, a.dtype());
   program.finish(op.emit(program, first, program.input(1, b.dtype())));

@@ -264,6 +264,14 @@ TEST_CASE("broadcasting is right for random layouts, short rows and long", "[ele
     const BinaryKind kind = random.pick(std::array{BinaryKind::Sub, BinaryKind::Greater});
     REQUIRE(binaryMismatch(kind, operandOf(shape), operandOf(shape)) == "");
   }
+  for (int trial = 0; trial < 60; ++trial) {
+    const Extents shape{random.between(15, 20), random.between(62, 82)};
+    const Tensor x = random.relayout(smallValues(random, DType::Float32, shape));
+    const Tensor row = smallValues(random, DType::Float32, {shape[1]});
+    CAPTURE(trial);
+    REQUIRE(binaryMismatch(BinaryKind::Sub, row, x) == "");
+    REQUIRE(binaryMismatch(BinaryKind::Greater, x, row) == "");
+  }
   for (const Index row : {3, 40, 256}) {
     const Tensor column = smallValues(random, DType::UInt8, {20000 / row, 1});
     const Tensor x = smallValues(random, DType::Float32, {20000 / row, row});

@@ -91,6 +91,7 @@ TEMPLATE_TEST_CASE("gemm is exact across cache blocks", "[gemm]", float, std::ui
   std::mt19937 random(2);
   for (const Index past : {-1, 0, 1}) {
     checkMatrixProduct<TestType>(random, kGemmBlockRows + past, 5, 19);
+    checkMatrixProduct<TestType>(random, kGemmTallRows + past, 5, 19);
     checkMatrixProduct<TestType>(random, 3, 2 * kGemmBlockDepth + past, 19);
     checkMatrixProduct<TestType>(random, 1, 2048 + past, 19);
   }
