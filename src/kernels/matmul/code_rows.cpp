@@ -152,7 +152,7 @@ HWY_NOINLINE void addFloatProduct(const PieceRows& left, Index blockSize,
 
 /// Adds the products of four lanes of codes with the values that start at `left`. `mask` takes the
 /// lowest field, or the low nibble of each byte.
-template <CodeDot kDot>
+template <CodeDot kDot, bool kInQuads>
 HWY_INLINE Int32s addLaneProducts(Int32s sums, Vec<uint16_t> lanes, Vec<uint16_t> mask,
                                   const int32_t* left) {
   const Tag<int32_t> wide;
@@ -161,12 +161,12 @@ HWY_INLINE Int32s addLaneProducts(Int32s sums, Vec<uint16_t> lanes, Vec<uint16_t
                                    hn::BitCast(Tag<int16_t>(), hn::Set(wide, left[i])));
   };
   if constexpr (kDot == CodeDot::NibblesByBytes) {
-    for (int i = 0; i < 2; ++i) {
-      const auto codes = hn::And(i == 0 ? lanes : hn::ShiftRight<4>(lanes), mask);
-      sums = addByteDots(hn::BitCast(Tag<int8_t>(), hn::Set(wide, left[i])),
-                         hn::BitCast(Tag<uint8_t>(), codes), sums);
-    }
-    return sums;
+    const auto values = [&](int i) { return hn::BitCast(Tag<int8_t>(), hn::Set(wide, left[i])); };
+    const auto low = hn::BitCast(Tag<uint8_t>(), hn::And(lanes, mask));
+    const auto high = hn::BitCast(Tag<uint8_t>(), hn::And(hn::ShiftRight<4>(lanes), mask));
+    if constexpr (kInQuads) return addByteDots(values(1), high, addByteDots(values(0), low, sums));
+    const auto pairs = hn::Add(dotBytePairs(values(0), low), dotBytePairs(values(1), high));
+    return hn::Add(sums, hn::SumsOf2(pairs));
   } else if constexpr (kDot == CodeDot::NibblesByPairs) {
     const Int32s low = hn::Add(dot(hn::And(lanes, mask), 0), dot(hn::ShiftRight<4>(lanes), 1));
     const Int32s high =
@@ -178,7 +178,7 @@ HWY_INLINE Int32s addLaneProducts(Int32s sums, Vec<uint16_t> lanes, Vec<uint16_t
   }
 }
 
-template <CodeDot kDot, int kRows>
+template <CodeDot kDot, int kRows, bool kInQuads = false>
 HWY_NOINLINE void addRoundedProduct(const PieceRows& rows, Index blockSize,
                                     const CodeBlocks& blocks) {
   constexpr Index kPerLane = kDot == CodeDot::BytesByPairs ? 4 : 8;
@@ -212,7 +212,7 @@ HWY_NOINLINE void addRoundedProduct(const PieceRows& rows, Index blockSize,
         const auto lanes =
             hn::LoadU(Tag<uint16_t>(), reinterpret_cast<const uint16_t*>(codes) + 8 * i);
         for (int row = 0; row < kRows; ++row) {
-          dots[row][i] = addLaneProducts<kDot>(dots[row][i], lanes, mask, left[row]);
+          dots[row][i] = addLaneProducts<kDot, kInQuads>(dots[row][i], lanes, mask, left[row]);
         }
       }
       for (const int32_t*& values : left) values += kDot == CodeDot::NibblesByPairs ? 4 : 2;
@@ -270,8 +270,12 @@ CodeRows::CodeRows(const Matrix<float>& left, const WeightCoding& coding)
 
 void CodeRows::addProducts(Index row, Index count, const CodeBlocks& blocks, float* sums) const {
   const bool hasNibbles = coding_.bits == 4;
+  const auto addOneByBytes = hasQuadDots ? addRoundedProduct<CodeDot::NibblesByBytes, 1, true>
+                                         : addRoundedProduct<CodeDot::NibblesByBytes, 1>;
+  const auto addTwo = hasQuadDots ? addRoundedProduct<CodeDot::NibblesByBytes, 2, true>
+                                  : addRoundedProduct<CodeDot::NibblesByBytes, 2>;
   const auto addOne = valueBytes_ == 4   ? (hasNibbles ? addFloatProduct<4> : addFloatProduct<8>)
-                      : valueBytes_ == 1 ? addRoundedProduct<CodeDot::NibblesByBytes, 1>
+                      : valueBytes_ == 1 ? addOneByBytes
                       : hasNibbles       ? addRoundedProduct<CodeDot::NibblesByPairs, 1>
                                          : addRoundedProduct<CodeDot::BytesByPairs, 1>;
   const Index skipped = blocks.begin / pieceLength_;
@@ -282,8 +286,7 @@ void CodeRows::addProducts(Index row, Index count, const CodeBlocks& blocks, flo
                          &pieces_[first], piecesInRow_, pieceLength_, sums + done * kPackedWidth};
     // Only the byte dot product leaves registers for a second row.
     const bool takesTwo = valueBytes_ == 1 && count - done >= 2;
-    (takesTwo ? addRoundedProduct<CodeDot::NibblesByBytes, 2> : addOne)(rows, coding_.blockSize,
-                                                                        blocks);
+    (takesTwo ? addTwo : addOne)(rows, coding_.blockSize, blocks);
     done += takesTwo ? 2 : 1;
   }
 }

@@ -3,24 +3,13 @@
 #include <cstdint>
 
 #include "kernels/matmul/panel_layout.h"
+#include "kernels/simd/products.h"
 
 // The inner loops of 8-bit products. Weights are int8 in their panels, whatever they were before.
 namespace stridewise::kernels {
 
 /// Flipping this bit turns an int8 into the uint8 that is 128 higher, and back.
 inline constexpr uint8_t kByteSignBit = 0x80;
-
-/// How this processor multiplies bytes exactly. The integers that come out are the same.
-enum class ByteDot : uint8_t {
-  /// As pairs of int16, with uint8 on the left.
-  Pairs,
-  /// Four at a time, with uint8 on the left, as with x86's VNNI.
-  UnsignedQuads,
-  /// Four at a time, with int8 on the left, as with Arm's SDOT.
-  SignedQuads,
-};
-
-ByteDot findByteDot();
 
 /// The bytes that `prepareByteRow` writes.
 constexpr Index preparedRowBytes(ByteDot dot, Index depth) {

@@ -14,11 +14,27 @@ namespace stridewise::kernels {
 /// they are not. Both ways must give the same integers. The host sets it.
 inline bool hasFastByteDots = false;
 
+/// Whether `addByteDots` is one of the processor's instructions, too. Elsewhere no kernel uses it:
+/// it is slower than `dotBytePairs`, and V8 11's baseline code for x86 can overwrite its sums.
+inline bool hasQuadDots = false;
+
 /// Whether the processor has 32 vector registers and fused steps, as 64-bit Arm does. The host sets
 /// it. It chooses between tiles that give the same results.
 inline bool hasManyRegisters = false;
 
-/// Sets those two, for a host that has turned relaxed SIMD on.
+/// How this processor multiplies bytes exactly. The integers that come out are the same.
+enum class ByteDot : uint8_t {
+  /// As pairs of int16, with uint8 on the left.
+  Pairs,
+  /// Four at a time, with uint8 on the left, as with x86's VNNI.
+  UnsignedQuads,
+  /// Four at a time, with int8 on the left, as with Arm's SDOT.
+  SignedQuads,
+};
+
+ByteDot findByteDot();
+
+/// Sets those three, for a host that has turned relaxed SIMD on.
 void adoptRelaxedSimd();
 
 /// `a * b + sum`. Floats are rounded once or twice, as the processor has it.

@@ -20,8 +20,10 @@ void searchTogether(int32_t* positions, const T* sorted, Index size, Index strid
     for (Index i = 0; i < count; ++i) {
       const T element = sorted[(positions[i] + step - 1) * stride];
       const T value = values[i];
+      const bool isNaN = std::isnan(value);
+      const bool meetsNumber = !std::isnan(element);
       const bool isAbove = (element < value) | ((element == value) & afterEquals) |
-                           (std::isnan(value) & (!std::isnan(element) | afterEquals));
+                           (isNaN & (meetsNumber | afterEquals));
       positions[i] += static_cast<int32_t>(step) & -static_cast<int32_t>(isAbove);
     }
   }

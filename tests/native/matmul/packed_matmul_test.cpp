@@ -110,10 +110,13 @@ TEST_CASE("products with codes follow their formula, at any count of threads", "
     const Tensor expected = evaluate(MatMul{}, {x, Tensor::of({depth, columns}, weights)});
     REQUIRE(difference(actual, kernels::converted(expected, DType::Float32), 2e-3) == "");
     const SharedByThreads threads(3);
-    kernels::hasFastByteDots = true;
-    const Tensor again = multiply();
-    kernels::hasFastByteDots = false;
-    REQUIRE(difference(again, actual) == "");
+    for (const bool inQuads : {false, true}) {
+      kernels::hasFastByteDots = true;
+      kernels::hasQuadDots = inQuads;
+      const Tensor again = multiply();
+      kernels::hasFastByteDots = kernels::hasQuadDots = false;
+      REQUIRE(difference(again, actual) == "");
+    }
   }
 }
 
