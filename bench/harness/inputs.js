@@ -33,5 +33,6 @@ export function makeInput(spec, position) {
     state ^= state << 5;
     data[i] = min + (state >>> 0) * scale;
   }
+  if (spec.ascending) data.sort();
   return { ...spec, data: spec.dtype === 'int64' ? BigInt64Array.from(data, BigInt) : data };
 }
