@@ -124,6 +124,9 @@ RowKernel::Loop floatUnaryLoop(UnaryKind kind) {
     case UnaryKind::Log:
       return transcendentalLoop<T>([](Floats x) { return log(x); },
                                    [](double x) { return std::log(x); });
+    case UnaryKind::Log10:
+      return transcendentalLoop<T>([](Floats x) { return log<true>(x); },
+                                   [](double x) { return std::log10(x); });
     case UnaryKind::Sin:
       return transcendentalLoop<T>([](Floats x) { return sineOrCosine<false>(x); },
                                    [](double x) { return std::sin(x); });
@@ -208,9 +211,9 @@ RowKernel unaryKernel(UnaryKind kind, DType input) {
     using IsFalse = decltype([](Vec<uint8_t> x) { return hn::Eq(x, hn::Zero(Tag<uint8_t>())); });
     return {maskLoop<uint8_t, IsFalse>, DType::Bool, DType::Bool, DType::Bool};
   }
-  if (kind >= UnaryKind::Tan && kind <= UnaryKind::Log10) {
+  if (kind >= UnaryKind::Tan && kind <= UnaryKind::Log1p) {
     constexpr auto& kLoops =
-        kLibraryLoops<::tan, ::sinh, ::cosh, ::asinh, ::acosh, ::atanh, ::expm1, ::log1p, ::log10>;
+        kLibraryLoops<::tan, ::sinh, ::cosh, ::asinh, ::acosh, ::atanh, ::expm1, ::log1p>;
     return {kLoops[static_cast<size_t>(kind) - static_cast<size_t>(UnaryKind::Tan)], DType::Float64,
             DType::Float64, DType::Float64};
   }

@@ -112,7 +112,8 @@ HWY_INLINE Floats expNonPositive(Floats x) {
                                              0.16667649F, 0.041898157F, 0.00828962F));
 }
 
-/// Within 1.5 ULP.
+/// Within 1.5 ULP. In base ten, within 3 ULP, and exact for powers of ten.
+template <bool kBaseTen = false>
 HWY_INLINE Floats log(Floats x) {
   const Tag<float> df;
   const Tag<int32_t> di;
@@ -127,8 +128,12 @@ HWY_INLINE Floats log(Floats x) {
   const Floats s = hn::Div(f, hn::Add(f, splat(2.0F)));
   const Floats square = hn::Mul(s, s);
   const Floats tail = hn::Mul(square, polynomial(square, 0.66666776F, 0.3997758F, 0.29870942F));
-  const Floats small = hn::MulSub(n, splat(detail::kLn2Low), hn::Mul(s, hn::Sub(f, tail)));
-  const Floats result = hn::MulAdd(n, splat(detail::kLn2High), hn::Add(f, small));
+  const Floats excess = hn::Mul(s, hn::Sub(f, tail));
+  // The logarithm of 2 is in two parts, of which the first has an exact product with n.
+  const Floats rest = kBaseTen ? hn::MulAdd(n, splat(4.605039e-6F),
+                                            hn::Mul(hn::Sub(f, excess), splat(0.4342944819F)))
+                               : hn::Add(f, hn::MulSub(n, splat(detail::kLn2Low), excess));
+  const Floats result = hn::MulAdd(n, splat(kBaseTen ? 0x1.344p-2F : detail::kLn2High), rest);
 
   const auto isOrdinary = hn::And(hn::Gt(x, hn::Zero(df)), hn::Lt(x, splat(kInfinity)));
   if (hn::AllTrue(df, isOrdinary)) return result;

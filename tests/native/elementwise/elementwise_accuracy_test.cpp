@@ -63,6 +63,7 @@ TEST_CASE("float32 transcendentals keep their error bounds", "[elementwise]") {
       {UnaryKind::Sqrt, [](double x) { return std::sqrt(x); }, {0.5}},
       {UnaryKind::Exp, [](double x) { return std::exp(x); }, {1.5}},
       {UnaryKind::Log, [](double x) { return std::log(x); }, {1.5}},
+      {UnaryKind::Log10, [](double x) { return std::log10(x); }, {3}},
       {UnaryKind::Sin, [](double x) { return std::sin(x); }, {3}},
       {UnaryKind::Cos, [](double x) { return std::cos(x); }, {3}},
       {UnaryKind::Tanh, [](double x) { return std::tanh(x); }, {3}},
@@ -93,6 +94,13 @@ TEST_CASE("float32 transcendentals keep their error bounds", "[elementwise]") {
       if (!bound.allows(x, y, exact(x)))
         FAIL(text(Unary{kind}.name(), "(", double{x}, ") gave ", double{y}, " for ", exact(x)));
     }
+  }
+}
+
+TEST_CASE("float32 log10 is exact for powers of ten", "[elementwise]") {
+  for (int power = -37; power <= 38; ++power) {
+    const Tensor x = Tensor::of({1}, std::vector{static_cast<float>(std::pow(10.0, power))});
+    CHECK(evaluate(Unary{UnaryKind::Log10}, {x}).data<float>()[0] == static_cast<float>(power));
   }
 }
 
