@@ -42,9 +42,9 @@ HWY_NOINLINE void multiplyRowByPanels(const float* row, Index depth, const std::
 }
 
 /// Returns false, having done nothing, for a row that is too large for the way of float16.
-bool multiplyOneRow(const float* row, const PackedWeights& right, const GemmOutput<float>& out) {
-  const WeightFormat format = right.coding.format;
-  const bool isHalf = format == WeightFormat::FiniteFloat16;
+bool multiplyRowByHalves(const float* row, const PackedWeights& right,
+                         const GemmOutput<float>& out) {
+  const bool isHalf = right.coding.format == WeightFormat::FiniteFloat16;
   // The row takes the factor that each weight would need.
   const Buffer<float> raised(isHalf ? right.depth : 0);
   if (isHalf) {
@@ -55,22 +55,14 @@ bool multiplyOneRow(const float* row, const PackedWeights& right, const GemmOutp
     }
     row = raised.data();
   }
-  const bool isWide = format == WeightFormat::Float32;
-  const auto multiply = isWide   ? multiplyRowByPanels<WeightFormat::Float32, 2>
-                        : isHalf ? multiplyRowByPanels<WeightFormat::FiniteFloat16, 1>
-                                 : multiplyRowByPanels<WeightFormat::BFloat16, 1>;
+  const auto multiply = isHalf ? multiplyRowByPanels<WeightFormat::FiniteFloat16, 1>
+                               : multiplyRowByPanels<WeightFormat::BFloat16, 1>;
   const ProductShape shape{1, right.columns(), right.depth, 4, kPackedWidth};
   forEachProductBlock(shape, [&](const ProductBlock& part, int /*thread*/) {
-    // float32 only waits for memory, which serves two distant streams faster than one.
-    const Index span =
-        ceilDiv(part.columnEnd - part.column, (isWide ? 2 : 1) * kPackedWidth) * kPackedWidth;
-    for (Index column = part.column; column < part.column + span; column += kPackedWidth) {
-      const Index other = column + span < part.columnEnd ? column + span : column;
-      std::array<float, 2 * kPackedWidth> sums;
-      multiply(row, right.depth, right.panelAt(column), right.panelAt(other), sums.data());
+    for (Index column = part.column; column < part.columnEnd; column += kPackedWidth) {
+      std::array<float, kPackedWidth> sums;
+      multiply(row, right.depth, right.panelAt(column), nullptr, sums.data());
       storePanelSums(sums.data(), 1, part.columnEnd - column, out.from(0, column));
-      if (other != column)
-        storePanelSums(&sums[kPackedWidth], 1, part.columnEnd - other, out.from(0, other));
     }
   });
   return true;
@@ -135,12 +127,38 @@ HWY_NOINLINE void storePanelSums(const float* sums, Index rows, Index width,
   }
 }
 
+void multiplyRowByFloats(const float* row, Index depth, const float* panels, Index columns,
+                         const GemmOutput<float>& out) {
+  const auto panelAt = [&](Index column) {
+    return reinterpret_cast<const std::byte*>(panels + static_cast<size_t>(column) * depth);
+  };
+  forEachProductBlock(
+      {1, columns, depth, 4, kPackedWidth}, [&](const ProductBlock& part, int /*thread*/) {
+        // Two panels have enough sums to hide a step's latency, and memory serves two distant
+        // streams faster than one.
+        const Index span = ceilDiv(part.columnEnd - part.column, 2 * kPackedWidth) * kPackedWidth;
+        for (Index column = part.column; column < part.column + span; column += kPackedWidth) {
+          const Index other = column + span < part.columnEnd ? column + span : column;
+          std::array<float, 2 * kPackedWidth> sums;
+          multiplyRowByPanels<WeightFormat::Float32, 2>(row, depth, panelAt(column), panelAt(other),
+                                                        sums.data());
+          storePanelSums(sums.data(), 1, part.columnEnd - column, out.from(0, column));
+          if (other != column)
+            storePanelSums(&sums[kPackedWidth], 1, part.columnEnd - other, out.from(0, other));
+        }
+      });
+}
+
 void multiplyPacked(const Matrix<float>& left, const PackedWeights& right,
                     const GemmOutput<float>& out) {
   const WeightFormat format = right.coding.format;
+  if (left.rows == 1 && format == WeightFormat::Float32) {
+    const auto* panels = reinterpret_cast<const float*>(right.panelAt(0));
+    return multiplyRowByFloats(left.data, right.depth, panels, right.columns(), out);
+  }
   if (format != WeightFormat::Codes) {
     if (left.rows == 1 && format != WeightFormat::Float16 &&
-        multiplyOneRow(left.data, right, out)) {
+        multiplyRowByHalves(left.data, right, out)) {
       return;
     }
   } else if (right.table == nullptr && right.coding.bits >= 4 &&

@@ -12,4 +12,8 @@ void multiplyPacked(const Matrix<float>& left, const PackedWeights& right,
 /// Writes the first `width` columns of [rows, 16] sums to `out`, with its bias, addend and clamp.
 void storePanelSums(const float* sums, Index rows, Index width, const GemmOutput<float>& out);
 
+/// out = one contiguous row × [depth, 16] panels that lie one after another.
+void multiplyRowByFloats(const float* row, Index depth, const float* panels, Index columns,
+                         const GemmOutput<float>& out);
+
 }  // namespace stridewise::kernels

@@ -1,6 +1,7 @@
 #include "kernels/recurrent/recurrence.h"
 
 #include "kernels/matmul/gemm.h"
+#include "kernels/matmul/packed_product.h"
 #include "kernels/quantized/gemm_bytes.h"
 #include "kernels/simd/simd.h"
 #include "tensor/buffer.h"
@@ -53,10 +54,13 @@ void runRecurrenceAs(const RecurrentLayer& layer, Index direction, bool reverses
       }
     }
     begin &= -kPanelWidth<T>;
-    multiplyPanels<T>(
-        rows,
-        PackedPanels<T>(own(weights.panels) + begin * rows.columns, rows.columns, end - begin),
-        {out + begin, width, bias != nullptr ? shift + begin : nullptr});
+    const T* const panels = own(weights.panels) + begin * rows.columns;
+    const GemmOutput<T> place{out + begin, width, bias != nullptr ? shift + begin : nullptr};
+    if constexpr (std::is_same_v<T, float>) {
+      if (rows.rows == 1)
+        return multiplyRowByFloats(rows.data, rows.columns, panels, end - begin, place);
+    }
+    multiplyPanels<T>(rows, PackedPanels<T>(panels, rows.columns, end - begin), place);
   };
 
   // Only the recurrence has to go step by step. Its product lies after the inputs'.
