@@ -157,3 +157,20 @@ export function readInstruction(reader) {
   reader.at += row[3] ?? 0;
   return { prefix, opcode };
 }
+
+/**
+ * A function's declarations of locals, and the bytes of each instruction.
+ * @param {Uint8Array} body
+ */
+export function readFunction(body) {
+  const reader = new Reader(body);
+  reader.list(() => [reader.number(), reader.byte()]);
+  const locals = body.subarray(0, reader.at);
+  const instructions = [];
+  while (!reader.isDone) {
+    const start = reader.at;
+    readInstruction(reader);
+    instructions.push(body.subarray(start, reader.at));
+  }
+  return { locals, instructions };
+}

@@ -1,6 +1,6 @@
 // WebKit's interpreter takes an indirect call to lie at the instruction after it. At the edge of a
 // `try`, an exception then goes to the wrong handler: https://bugs.webkit.org/show_bug.cgi?id=299629
-import { Reader, readInstruction } from './binary.js';
+import { readFunction } from './binary.js';
 
 const NOP = 0x01;
 const CALL_INDIRECT = 0x11;
@@ -13,14 +13,11 @@ const EDGES_OF_TRY = [0x06, 0x07, 0x18, 0x19];
  * @returns {Uint8Array}
  */
 export function padIndirectCalls(body) {
-  const reader = new Reader(body);
-  reader.list(() => [reader.number(), reader.byte()]);
-  const out = [...body.subarray(0, reader.at)];
-  while (!reader.isDone) {
-    const start = reader.at;
-    readInstruction(reader);
-    for (let i = start; i < reader.at; i++) out.push(body[i]);
-    if (body[start] === CALL_INDIRECT && EDGES_OF_TRY.includes(body[reader.at])) out.push(NOP);
-  }
+  const { locals, instructions } = readFunction(body);
+  const out = [...locals];
+  instructions.forEach((bytes, i) => {
+    out.push(...bytes);
+    if (bytes[0] === CALL_INDIRECT && EDGES_OF_TRY.includes(instructions[i + 1][0])) out.push(NOP);
+  });
   return Uint8Array.from(out);
 }

@@ -1,20 +1,12 @@
 // WebKit's optimising compiler inlines each function of up to 200 bytes, and is very slow on the
 // nested handlers that result. The kernels, which wait their turn, then run unoptimised.
-import { Reader, readInstruction } from './binary.js';
+import { readFunction } from './binary.js';
 
 const [NOP, TRY, END] = [0x01, 0x06, 0x0b];
 const LEAST_BYTES = 202;
 
 /** @param {Uint8Array} body */
-function hasTry(body) {
-  const reader = new Reader(body);
-  reader.list(() => [reader.number(), reader.byte()]);
-  while (!reader.isDone) {
-    const { prefix, opcode } = readInstruction(reader);
-    if (prefix === 0 && opcode === TRY) return true;
-  }
-  return false;
-}
+const hasTry = (body) => readFunction(body).instructions.some(([opcode]) => opcode === TRY);
 
 /**
  * Makes a function with a `try` too long to be inlined.

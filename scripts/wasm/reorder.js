@@ -1,5 +1,5 @@
 // Renumbers a module's functions, so that those which are alike lie together.
-import { leb, Reader, readImports, readInstruction, SECTION } from './binary.js';
+import { leb, Reader, readFunction, readImports, SECTION } from './binary.js';
 import { orderBySimilarity } from './similarity.js';
 
 /** @import { Section } from './binary.js' */
@@ -18,17 +18,11 @@ const listOf = (items) =>
  * @param {Renumber} renumber
  */
 function renumberCalls(body, renumber) {
-  const reader = new Reader(body);
-  reader.list(() => [reader.number(), reader.byte()]);
-  const out = [...body.subarray(0, reader.at)];
-  while (!reader.isDone) {
-    const start = reader.at;
-    if (body[start] === CALL) {
-      out.push(reader.byte(), ...renumber(reader.number()));
-    } else {
-      readInstruction(reader);
-      for (let i = start; i < reader.at; i++) out.push(body[i]);
-    }
+  const { locals, instructions } = readFunction(body);
+  const out = [...locals];
+  for (const bytes of instructions) {
+    if (bytes[0] === CALL) out.push(CALL, ...renumber(new Reader(bytes.subarray(1)).number()));
+    else out.push(...bytes);
   }
   return [...leb(out.length), ...out];
 }
