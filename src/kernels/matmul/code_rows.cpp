@@ -270,10 +270,11 @@ CodeRows::CodeRows(const Matrix<float>& left, const WeightCoding& coding)
 
 void CodeRows::addProducts(Index row, Index count, const CodeBlocks& blocks, float* sums) const {
   const bool hasNibbles = coding_.bits == 4;
-  const auto addOneByBytes = hasQuadDots ? addRoundedProduct<CodeDot::NibblesByBytes, 1, true>
-                                         : addRoundedProduct<CodeDot::NibblesByBytes, 1>;
-  const auto addTwo = hasQuadDots ? addRoundedProduct<CodeDot::NibblesByBytes, 2, true>
-                                  : addRoundedProduct<CodeDot::NibblesByBytes, 2>;
+  const bool inQuads = byteDot != ByteDot::Pairs;
+  const auto addOneByBytes = inQuads ? addRoundedProduct<CodeDot::NibblesByBytes, 1, true>
+                                     : addRoundedProduct<CodeDot::NibblesByBytes, 1>;
+  const auto addTwo = inQuads ? addRoundedProduct<CodeDot::NibblesByBytes, 2, true>
+                              : addRoundedProduct<CodeDot::NibblesByBytes, 2>;
   const auto addOne = valueBytes_ == 4   ? (hasNibbles ? addFloatProduct<4> : addFloatProduct<8>)
                       : valueBytes_ == 1 ? addOneByBytes
                       : hasNibbles       ? addRoundedProduct<CodeDot::NibblesByPairs, 1>

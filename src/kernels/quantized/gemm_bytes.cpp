@@ -202,7 +202,7 @@ class ByteProduct {
   const ByteRows& left_;
   const BytePanels& right_;
   const ByteProductOutput& out_;
-  ByteDot dot_ = findByteDot();
+  ByteDot dot_ = byteDot;
   uint8_t flip_;
   Index rowBytes_;
   Index blockRows_;
@@ -212,7 +212,7 @@ class ByteProduct {
 }  // namespace
 
 PanelLayout bytePanelLayout(bool isSigned) {
-  return {findByteDot() == ByteDot::Pairs ? PanelOrder::Pairs : PanelOrder::Quads,
+  return {byteDot == ByteDot::Pairs ? PanelOrder::Pairs : PanelOrder::Quads,
           isSigned ? uint8_t{0} : kByteSignBit, true};
 }
 

@@ -3,12 +3,12 @@
 #include <cmath>
 
 namespace stridewise::kernels {
+namespace {
 
 // Relaxed SIMD leaves it to the engine what the byte dot product makes of an eighth bit, but an
 // engine must keep to its choice. These extremes tell the two exact choices from those that
 // saturate or wrap at 16 bits.
-HWY_NOINLINE ByteDot findByteDot() {
-  if (!hasFastByteDots) return ByteDot::Pairs;
+ByteDot findByteDot() {
   // Volatile, because only the engine may answer: wasm-opt would fold constant operands.
   static const volatile int8_t kLowest = -128;
   const auto left = hn::Dup128VecFromValues(Tag<int32_t>(), ~0x7F7F7F7F, -1, 0, 0);
@@ -22,9 +22,11 @@ HWY_NOINLINE ByteDot findByteDot() {
                           : ByteDot::Pairs;
 }
 
+}  // namespace
+
 void adoptRelaxedSimd() {
   hasFastByteDots = true;
-  hasQuadDots = findByteDot() != ByteDot::Pairs;
+  byteDot = findByteDot();
   // Wasm does not name the processor. But x86 makes negative NaNs, and 32-bit Arm does not fuse.
   const volatile float unknownZero = 0;
   const float zero = unknownZero;

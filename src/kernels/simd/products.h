@@ -14,10 +14,6 @@ namespace stridewise::kernels {
 /// they are not. Both ways must give the same integers. The host sets it.
 inline bool hasFastByteDots = false;
 
-/// Whether `addByteDots` is one of the processor's instructions, too. Elsewhere no kernel uses it:
-/// it is slower than `dotBytePairs`, and V8 11's baseline code for x86 can overwrite its sums.
-inline bool hasQuadDots = false;
-
 /// Whether the processor has 32 vector registers and fused steps, as 64-bit Arm does. The host sets
 /// it. It chooses between tiles that give the same results.
 inline bool hasManyRegisters = false;
@@ -32,7 +28,9 @@ enum class ByteDot : uint8_t {
   SignedQuads,
 };
 
-ByteDot findByteDot();
+/// The host sets it. With `Pairs` no kernel uses `addByteDots`: it gains nothing there, and V8 11's
+/// baseline code for x86 can overwrite its sums.
+inline ByteDot byteDot = ByteDot::Pairs;
 
 /// Sets those three, for a host that has turned relaxed SIMD on.
 void adoptRelaxedSimd();

@@ -110,11 +110,12 @@ TEST_CASE("products with codes follow their formula, at any count of threads", "
     const Tensor expected = evaluate(MatMul{}, {x, Tensor::of({depth, columns}, weights)});
     REQUIRE(difference(actual, kernels::converted(expected, DType::Float32), 2e-3) == "");
     const SharedByThreads threads(3);
-    for (const bool inQuads : {false, true}) {
+    for (const auto dot : {kernels::ByteDot::Pairs, kernels::ByteDot::UnsignedQuads}) {
       kernels::hasFastByteDots = true;
-      kernels::hasQuadDots = inQuads;
+      kernels::byteDot = dot;
       const Tensor again = multiply();
-      kernels::hasFastByteDots = kernels::hasQuadDots = false;
+      kernels::hasFastByteDots = false;
+      kernels::byteDot = kernels::ByteDot::Pairs;
       REQUIRE(difference(again, actual) == "");
     }
   }
